@@ -1,13 +1,12 @@
 """Connect Four: discs drop down columns, and four in a row wins."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from ttt_teach.errors import InputError, brief, whole_number
 from ttt_teach.games.board import Board, BoardGame
-from ttt_teach.games.board_text import MAX_TEXT
+from ttt_teach.games.board_text import MAX_TEXT, bare
 from ttt_teach.games.estimates import ALL_BUT_WON, Memo, squashed
 from ttt_teach.games.protocol import MAX, MIN, Player
 
@@ -225,7 +224,7 @@ def _read_moves(moves: Any, columns: int) -> list[Any]:
         raise InputError(f"moves is longer than {MAX_TEXT:,} characters.")
     if not isinstance(moves, str):
         return [whole_number(f"Move {i}", move, 1, columns) for i, move in enumerate(moves, 1)]
-    text = unicodedata.normalize("NFKC", moves)
-    words = re.findall(r"""[^\s,;\[\]()'"\ufeff\u200b]+""", text)
+    text = bare(moves)
+    words = re.findall(r"""[^\s,;\[\]()'"]+""", text)
     items = words if columns > 9 else "".join(words)  # Past 9, a column can take two digits.
     return [int(item) if item.isdecimal() and len(item) < 3 else item for item in items]

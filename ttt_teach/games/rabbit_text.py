@@ -1,10 +1,9 @@
 """Reads a position of Rabbit and Wolves: its squares by name, or a diagram."""
 
 import re
-import unicodedata
 
 from ttt_teach.errors import InputError, brief
-from ttt_teach.games.board_text import MAX_TEXT
+from ttt_teach.games.board_text import MAX_TEXT, bare
 from ttt_teach.notation import counted
 
 SQUARES = tuple(file + rank for rank in "87654321" for file in "abcdefgh")  # By cell.
@@ -19,8 +18,8 @@ def read_position(position: object) -> tuple[int, list[int]]:
         raise InputError(f"A position is text, not {brief(position)}. {_FORMS}")
     if len(position) > MAX_TEXT:
         raise InputError(f"The position's text is longer than {MAX_TEXT:,} characters.")
-    text = unicodedata.normalize("NFKC", position).lower()
-    words = re.findall(r"""[^\s,;/|\[\]()'"\ufeff\u200b]+""", text) or ["e1"]
+    text = bare(position).lower()
+    words = re.findall(r"""[^\s,;/|\[\]()'"]+""", text) or ["e1"]
     is_diagram = "." in text and not re.search(r"[a-h]\d", text)
     rabbit, *wolves = cells = _from_diagram("".join(words)) if is_diagram else _from_names(words)
     for cell in cells:
