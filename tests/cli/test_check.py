@@ -1,11 +1,14 @@
 import csv
 import json
+import os
+import signal
 import subprocess
 import sys
 
 import pytest
 
 from tests.exercises.checker.corpus import PROGRAMS
+from ttt_teach import cli
 
 RIGHT = PROGRAMS["textbook"].source
 
@@ -91,6 +94,7 @@ def test_output_is_safe_for_spreadsheets_and_terminals(tmp_path):
         (["a.py", "--task", "mcts"], "--task"),
         (["a.py", "--seconds", "0"], "--seconds"),
         (["a.py", "--csv", "a.py"], "--csv"),
+        (["a.py", "--csv", "empty"], "--csv"),
         (["a.py", "--csv", "absent/marks.csv"], "Cannot write"),
     ],
 )
@@ -102,3 +106,53 @@ def test_bad_input(tmp_path, arguments, named):
     assert named in done.stderr
     assert "Traceback" not in done.stderr
     assert (tmp_path / "a.py").read_text() == RIGHT
+
+
+@pytest.mark.parametrize("table", ["work.txt", "link.csv"])
+def test_the_marks_never_replace_a_submission(tmp_path, table):
+    (tmp_path / "work.txt").write_text(RIGHT)
+    (tmp_path / "link.csv").symlink_to("work.txt")
+    done = run(tmp_path, "work.txt", "--csv", table)
+    assert done.returncode == 2 and "being checked" in done.stderr
+    assert (tmp_path / "work.txt").read_text() == RIGHT
+
+
+def test_a_failed_write_keeps_the_old_marks_and_prints_the_new(tmp_path, monkeypatch, capsys):
+    def fail(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "a.py").write_text(RIGHT)
+    (tmp_path / "marks.csv").write_text("old")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "fsync", fail)
+    monkeypatch.setattr(sys, "argv", ["ttt-teach", "check", "a.py", "--csv", "marks.csv"])
+    with pytest.raises(SystemExit, match="2"):
+        cli.main()
+    out, error = capsys.readouterr()
+    assert "a.py" in out and "Cannot write marks.csv: no space left" in error
+    assert (tmp_path / "marks.csv").read_text() == "old"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.py", "marks.csv"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_ending_the_command_ends_the_submissions(tmp_path, name):
+    started = tmp_path / "started"
+    os.mkfifo(started)
+    (tmp_path / "a.py").write_text(
+        f"import itertools, os\nwith open({str(started)!r}, 'w') as file:\n"
+        "    file.write(str(os.getpid()))\nsum(itertools.repeat(0))\n"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-m", "ttt_teach", "check", "a.py", "--csv", "marks.csv"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # Even under nohup.
+    ) as command:
+        child = int(started.read_text())
+        command.send_signal(signal.Signals[name])
+        command.wait(60)
+        with pytest.raises(ProcessLookupError):
+            os.kill(child, signal.SIGKILL)
+        assert (command.returncode, command.stderr.read()) == (128 + signal.Signals[name], b"")
+    assert not (tmp_path / "marks.csv").exists()

@@ -2,12 +2,14 @@
 
 import json
 import os
+import signal
 import sys
 import textwrap
 from collections import Counter
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
 import typer
 from rich.console import Console
@@ -17,6 +19,7 @@ from ttt_teach.errors import InputError, one_of, whole_number
 from ttt_teach.exercises.checker import marking
 from ttt_teach.exercises.checker.checking import TASKS
 from ttt_teach.exercises.checker.report import Report
+from ttt_teach.formats.files import is_same_file, require_writable, write_atomically
 from ttt_teach.notation import counted
 
 
@@ -50,27 +53,40 @@ def command(
     )
     jobs = min(os.cpu_count() or 1, 4) if jobs is None else whole_number("--jobs", jobs, 1, 256)
     files = marking.submissions(targets)
-    with ExitStack() as stack:
-        table = stack.enter_context(_opened(csv)) if csv else None
+    if csv:
+        _require_place_for_marks(csv, files)
+    with _unwinding_on_signals():
         reports = _marked(files, terms, jobs)
         rows = list(map(marking.row, files, reports))
-        if table:
-            table.truncate(0)
-            table.write("\ufeff")  # Without it, Excel misreads α and β.
-            marking.write_csv(rows, table)
-    print(json.dumps(rows, indent=2) if as_json else _as_text(files, reports))
+        try:
+            if csv:
+                write_atomically(csv, marking.csv_bytes(rows))
+        finally:  # If either output fails, the other still has the marks.
+            print(json.dumps(rows, indent=2) if as_json else _as_text(files, reports))
     if not all(report.passed for report in reports):
         raise typer.Exit(1)
 
 
-def _opened(path: Path) -> TextIO:
-    """Opened before the marking, to fail early, but emptied only after it."""
-    if path.suffix.lower() == ".py" or (path.exists() and not path.is_file()):
+def _require_place_for_marks(path: Path, files: list[marking.Submission]) -> None:
+    if path.suffix.lower() == ".py" or os.path.isdir(path):  # noqa: PTH112 (It never raises.)
         raise InputError(f"--csv needs the name of a file to write, such as marks.csv, not {path}.")
+    if any(is_same_file(file.path, path) for file in files):
+        raise InputError(f"--csv would replace {path}, which is being checked. Name another file.")
+    require_writable(path)
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """By default these signals end Python at once, which would leave the submissions running."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
     try:
-        return path.open("a", encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _marked(files: list[marking.Submission], terms: marking.Terms, jobs: int) -> list[Report]:

@@ -1,6 +1,7 @@
 """Checks files of submissions, each in a process of its own."""
 
 import csv
+import io
 import json
 import os
 import signal
@@ -14,7 +15,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from ttt_teach.errors import InputError
 from ttt_teach.exercises.checker.report import Report
@@ -132,10 +133,12 @@ def row(file: Submission, report: Report) -> dict[str, object]:
     return {"file": str(file)} | {column: getattr(report, column) for column in COLUMNS[1:]}
 
 
-def write_csv(rows: Iterable[dict[str, object]], stream: TextIO) -> None:
+def csv_bytes(rows: Iterable[dict[str, object]]) -> bytes:
+    stream = io.StringIO()
     writer = csv.writer(stream, quoting=csv.QUOTE_ALL)
     writer.writerow(COLUMNS)
     writer.writerows([_cell(each[column]) for column in COLUMNS] for each in rows)
+    return stream.getvalue().encode("utf-8-sig")  # Without the mark, Excel misreads α and β.
 
 
 def _cell(value: object) -> str:

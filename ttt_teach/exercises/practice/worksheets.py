@@ -15,7 +15,7 @@ from ttt_teach.exercises.practice.pages import PAPERS, Page
 from ttt_teach.exercises.practice.recipe import Recipe
 from ttt_teach.exercises.practice.rules import Rules
 from ttt_teach.figures.painter import plain_matplotlib
-from ttt_teach.formats.files import FileName, make_folder, write_atomically
+from ttt_teach.formats.files import FileName, make_folder, require_writable, write_together
 from ttt_teach.games.seeds import as_seed
 from ttt_teach.notation import counted
 
@@ -65,6 +65,9 @@ def write_set(
     problems = _distinct_pages(recipe, seed, one_of("paper", paper, PAPERS))
     pages = [next(problems) for _ in range(count)]
     place = make_folder(folder)
+    paths = place / f"sheets-{seed}.pdf", place / f"key-{seed}.pdf"
+    for path in paths:
+        require_writable(path)
     sheets, key = io.BytesIO(), io.BytesIO()
     undated = {"CreationDate": None}  # So that the same seed gives the same file.
     with (
@@ -76,10 +79,7 @@ def write_set(
             blank.savefig(page.blank(f"Sheet {number}"))
             filled.savefig(page.answers(f"Key to sheet {number} of set {seed}"))
             on_page()
-    paths = place / f"sheets-{seed}.pdf", place / f"key-{seed}.pdf"
-    # The key first: sheets are of no use without it.
-    write_atomically(paths[1], key.getvalue())
-    write_atomically(paths[0], sheets.getvalue())
+    write_together({paths[0]: sheets.getvalue(), paths[1]: key.getvalue()})
     return Worksheets(*paths, tuple(page.seed for page in pages))
 
 
