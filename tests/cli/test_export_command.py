@@ -27,6 +27,11 @@ def run(monkeypatch, tmp_path, capsys):
         ([str(TIED), "--no-prune-on-tie"], alphabeta(TIED, prune_on_tie=False), {}),
         ([str(TIED), "--blank", "--no-caption"], TIED, {}),
         (["-3", "5", "2", "9", "--step", "-2"], alphabeta([[-3, 5], [2, 9]]), {"step": -2}),
+        (
+            ["--board", "XOX.O..X.", "--fast-wins"],
+            alphabeta(TicTacToe("XOX.O..X.", fast_wins=True)),
+            {},
+        ),
         (["--board", "XOX.O..X."], alphabeta(TicTacToe("XOX.O..X.")), {}),
     ],
 )
@@ -51,3 +56,20 @@ def test_bad_input_exits_with_2_and_writes_nothing(run, tmp_path, words, message
     code, printed = run(*words)
     assert code == 2 and message in printed
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("source", ["hw.md", "-"])
+@pytest.mark.parametrize("output", ["hw.md", "sub/../hw.md", "~/hw.md", "soft.md", "hard.md"])
+def test_it_never_replaces_its_input(run, tmp_path, monkeypatch, source, output):
+    homework = tmp_path / "hw.md"
+    homework.write_text(str(TIED))
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "soft.md").symlink_to(homework)
+    (tmp_path / "hard.md").hardlink_to(homework)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with homework.open() as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        code, error = run(source, "-o", output)
+        assert code == 2 and "the tree is read from" in error
+        assert homework.read_text() == str(TIED)
+        assert run(source, "-o", "answer.md") == (0, "")

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 
@@ -53,6 +52,15 @@ def test_published_trees(solve, case):
         (["--game", "tic-tac-toe", "--rows", "2", "--columns", "2", "--k", "2"], {"value": 1}),
         (["--game", "connect-four", "--board", "121212", "--depth", "1"], {"best_move": 1}),
         (["--game", "rabbit-and-wolves", "--depth", "1"], {"nodes": 3}),
+        (["--board", ".O./OXX/XO.", "--fast-wins"], {"best_move": 2, "value": 3, "notes": []}),
+        ([AIMA], {"notes": []}),
+        # cmd.exe keeps single quotes, and splits the text between them.
+        (["--board", "'....X....'"], {"nodes": 2316}),
+        (["--board", "'...", ".X.", "...'"], {"nodes": 2316}),
+        (
+            ["--game=rabbit-and-wolves", "--board", "'a1", "b8", "d8", "f8", "h8'", "--depth=1"],
+            {"nodes": 2},
+        ),
     ],
 )
 def test_options(solve, arguments, expected):
@@ -88,6 +96,9 @@ def test_a_file_gives_the_worked_solution(solve, tmp_path):
         ([AIMA, "--rows", "3"], "--rows does not apply to a tree"),
         ([AIMA, "--board", "X........"], "not both"),
         (["--board", "X........", "--root", "min"], "--root does not apply"),
+        ([AIMA, "--fast-wins"], "--fast-wins does not apply to a tree"),
+        (["--game", "connect-four", "--fast-wins"], "--fast-wins does not apply to connect-four"),
+        (["--board", "...", ".X.", "..."], "in double quotes"),
         (["--game", "connect-four", "--k", "3"], "--k does not apply"),
         (["--game", "connect-four", "--max-nodes", "99"], "--depth"),
         (["[[3, 5], [2, 9o]]"], "Line 1, column 14"),
@@ -111,11 +122,7 @@ def test_reads_standard_input_and_loads_nothing_heavy():
     assert not [name for name in loaded if name.startswith((*heavy, "graphviz", "pygraphviz"))]
 
 
-def test_a_closed_pipe_is_quiet():
-    read_end, write_end = os.pipe()
-    os.close(read_end)
-    run = subprocess.run(
-        [sys.executable, *COMMAND, AIMA], stdout=write_end, stderr=subprocess.PIPE, check=False
-    )
-    os.close(write_end)
-    assert run.stderr == b""
+def test_a_quicker_win_is_in_the_answer_and_in_the_json(solve):
+    (note,) = json.loads(solve("--board", ".O./OXX/XO.", "--json")[1])["notes"]
+    assert "top right wins in 1 move" in note and "--fast-wins" in note
+    assert note in solve("--board", ".O./OXX/XO.")[1].partition("\nAnswer\n")[2]

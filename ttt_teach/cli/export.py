@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from ttt_teach.cli.inputs import Request, takes_request
+from ttt_teach.errors import InputError
 
 _LONG_PAGE = 5000  # Steps. From here an HTML file takes more than a few seconds.
 
@@ -29,6 +30,11 @@ def command(
     from ttt_teach.widgets.export import checked_kind, export
     from ttt_teach.widgets.page import MAX_PAGE_NODES
 
+    if request.reads(output):
+        raise InputError(
+            f"Cannot write {output}: it is the file that the tree is read from. "
+            "Give -o another name."
+        )
     kind = checked_kind(output, step, blank, every_step, not no_caption)
     trace = request.search()
     if kind == ".html" and len(trace) > _LONG_PAGE and trace.nodes <= MAX_PAGE_NODES:

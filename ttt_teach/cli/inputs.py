@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Annotated, Any
@@ -12,6 +13,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ttt_teach.errors import InputError, brief, one_of, whole_number
+from ttt_teach.formats.files import is_same_file
 from ttt_teach.formats.reader import read_tree
 from ttt_teach.formats.saved import load_tree
 from ttt_teach.formats.stored import MAX_SAVED_BYTES
@@ -37,7 +39,7 @@ _SEARCHES: dict[str, Callable[..., Trace]] = {
 }
 # Each game, and the options that apply to it.
 _GAMES: dict[str, tuple[Callable[..., Game], tuple[str, ...]]] = {
-    "tic-tac-toe": (TicTacToe, ("rows", "columns", "k", "first")),
+    "tic-tac-toe": (TicTacToe, ("rows", "columns", "k", "first", "fast_wins")),
     "connect-four": (ConnectFour, ("rows", "columns")),
     "rabbit-and-wolves": (RabbitAndWolves, ()),
 }
@@ -69,6 +71,9 @@ class Request:
     columns: Annotated[int | None, _option("N", "The board's width.")] = None
     k: Annotated[int | None, _option("N", "How many in a row win at tic-tac-toe.")] = None
     first: Annotated[str | None, _option("X|O", "Who began at tic-tac-toe.")] = None
+    fast_wins: Annotated[
+        bool | None, Option("--fast-wins", help="Score a quicker win higher at tic-tac-toe.")
+    ] = None
     algorithm: Annotated[
         str | None,
         _option("NAME", "alphabeta (the default), minimax, negamax, or for chance expectiminimax."),
@@ -90,14 +95,25 @@ class Request:
         """The tree or the position."""
         if self.board is None and self.game is None:
             return self._read_tree()
-        if self.words:
+        board, words = self.board, self.words
+        if board and words and board[0] == words[-1][-1:] == "'":  # As cmd.exe splits 'a b'.
+            board = " ".join([board, *words])
+        elif words:
             raise InputError(
-                "Give a tree as INPUT, or a position with --board or --game, not both."
+                "Give a tree as INPUT, or a position with --board or --game, not both. "
+                "Put a position that has spaces in double quotes."
             )
         name = one_of("--game", "tic-tac-toe" if self.game is None else self.game, _GAMES)
         make, allowed = _GAMES[name]
         options = self._given(allowed, name)
-        return make(**options) if self.board is None else make(self.board, **options)
+        return make(**options) if board is None else make(board, **options)
+
+    def reads(self, path: str) -> bool:
+        """Whether INPUT is that file, under any name or as standard input."""
+        text = " ".join(self.words or [])
+        with suppress(AttributeError, OSError, ValueError):  # INPUT need not be a file at all.
+            return is_same_file(sys.stdin.fileno() if text == "-" else text, path)
+        return False
 
     def search(self) -> Trace:
         """Reads the input and searches it. Call it once: standard input cannot be read twice."""

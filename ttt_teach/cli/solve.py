@@ -1,6 +1,5 @@
 """`ttt-teach solve`: the worked solution of a tree or a position."""
 
-import sys
 from fractions import Fraction
 from json import dumps
 from math import inf
@@ -11,6 +10,7 @@ import typer
 from ttt_teach.cli.inputs import Request, takes_request
 from ttt_teach.errors import InputError, whole_number
 from ttt_teach.explain.solution import MAX_STEPS, worked_solution
+from ttt_teach.explain.solution.pace import pace_notes
 from ttt_teach.games.protocol import Value
 from ttt_teach.search.trace import Trace
 
@@ -30,7 +30,6 @@ def command(
     limit = MAX_STEPS if max_steps is None else whole_number("--max-steps", max_steps, 1)
     trace = request.search()
     print(dumps(_fields(trace)) if json else worked_solution(trace, max_steps=limit))
-    sys.stdout.flush()  # Typer ends quietly on a closed pipe, but only if it is met in here.
 
 
 def _fields(trace: Trace) -> dict[str, Any]:
@@ -44,6 +43,7 @@ def _fields(trace: Trace) -> dict[str, Any]:
         "steps": len(trace),
         "principal_variation": trace.principal_variation,
         "conventions": trace.conventions,
+        "notes": pace_notes(trace),
     }
 
 

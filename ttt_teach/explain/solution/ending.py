@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from ttt_teach.explain.solution.pace import pace_notes
 from ttt_teach.explain.solution.tree import child_name
 from ttt_teach.games.naming import move_name
 from ttt_teach.games.protocol import CHANCE, MAX, Action
@@ -32,7 +33,7 @@ def ending(trace: Trace) -> Ending:
     doubts: list[tuple[int, str]] = []
     found = list(islice(_best_ends(root, doubts), _MAX_PATHS + 1))
     ends = found[:_MAX_PATHS]
-    lines = [_best_move(root), _value(root)]
+    lines = [_best_move(root), _value(root), *pace_notes(trace)]
     if root.best_child:
         for count, end in enumerate(ends, 1):
             lines.append(f"Winning path{f' {count}' if len(ends) > 1 else ''}: {_path(end)}")
