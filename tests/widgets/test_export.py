@@ -9,7 +9,18 @@ import pytest
 from PIL import Image
 
 from tests.cases import each_case
-from ttt_teach import InputError, TicTacToe, Tree, alphabeta, draw, export, mcts, minimax
+from tests.learner_games import Dice
+from ttt_teach import (
+    InputError,
+    TicTacToe,
+    Tree,
+    against_random,
+    alphabeta,
+    draw,
+    export,
+    mcts,
+    minimax,
+)
 from ttt_teach.explain.solution import worked_solution
 from ttt_teach.formats.reader import read_tree
 
@@ -154,11 +165,34 @@ def test_the_page_stores_every_sentence(saved):
     assert sentences[:-1] == [step.text for step in trace[:-1]]
 
 
-def test_a_monte_carlo_search_becomes_a_page_but_no_picture(saved):
+def test_a_monte_carlo_search_becomes_a_page_or_a_picture(saved):
     search = mcts(TicTacToe(), simulations=3, seed=0)
     assert b"<title>Monte Carlo" in saved(search, "html")
-    with pytest.raises(InputError, match=r"as \.html"):
-        saved(search, "svg")
+    assert "Simulation 3 of 3" in " ".join(texts(saved(search, "svg")))
+    assert "Simulation 2 of 3" in " ".join(texts(saved(search, "svg", step=4)))
+    assert "Simulation" not in " ".join(texts(saved(search, "svg", caption=False)))
+    assert saved(search, "png").startswith(b"\x89PNG")
+    assert saved(search, "pdf").startswith(b"%PDF")
+    assert "step 11 of 11" in repr(draw(search))
+    assert "step 4 of 11" in repr(draw(search, step=-8))
+    assert "2 plies, 9 leaves" in repr(draw(mcts(TEXTBOOK, simulations=3, seed=0), blank=True))
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"), [("md", {}), ("dot", {}), ("pdf", {"every_step": True})]
+)
+def test_what_a_monte_carlo_search_cannot_become(saved, kind, options):
+    with pytest.raises(InputError, match="a Monte Carlo search has no"):
+        saved(mcts(TEXTBOOK, simulations=3, seed=0), kind, **options)
+
+
+@pytest.mark.parametrize("game", [Dice(), against_random([[1, 6], [2, 2]])])
+def test_any_game_with_chance_gets_expectiminimax(saved, game):
+    solution = saved(game, "md").decode()
+    assert "Expectiminimax" in solution
+    assert re.search(r"Value: (3\.5|7/2)", solution)
+    assert b"Expectiminimax" in saved(game, "html")
+    assert "Expectiminimax" in repr(draw(game, step=-1))
 
 
 def test_draw_shows_the_exported_picture(saved, tmp_path):

@@ -1,17 +1,25 @@
 """One still of a tree or a search, for a notebook or a file."""
 
+from contextlib import suppress
+
 from ttt_teach.errors import InputError, flag
+from ttt_teach.explain.captions import captioned
+from ttt_teach.explain.mcts.reel import MonteCarloReel
+from ttt_teach.explain.scene import Scene
 from ttt_teach.explain.search_reel import heading
 from ttt_teach.explain.stills import SearchStills, Still, blank_still
 from ttt_teach.figures.output import Picture
 from ttt_teach.figures.pictures import warn_of_boxes
 from ttt_teach.formats.reader import read_tree
-from ttt_teach.games.checked import as_game
+from ttt_teach.games.checked import ChanceMet, as_game
 from ttt_teach.games.protocol import Game
 from ttt_teach.games.tree import Tree
 from ttt_teach.search.alphabeta import alphabeta
 from ttt_teach.search.expectiminimax import expectiminimax
+from ttt_teach.search.mcts import MonteCarlo
 from ttt_teach.search.trace import Trace, step_index
+
+_CAPTION_WIDTH = 660
 
 
 def draw(
@@ -19,12 +27,26 @@ def draw(
 ) -> Picture:
     """The picture that `export` would save, shown in a notebook.
 
-    A trace is drawn solved, or at `step`, or `blank`. A tree is drawn blank.
+    A search is drawn finished, or at `step`, or `blank`. A tree is drawn blank.
     """
-    still = chosen_still(subject, step, blank, caption)
-    scene = still.scene()
+    scene, description = chosen_scene(subject, step, blank, caption)
     warn_of_boxes([scene])
-    return Picture(scene, still.description)
+    return Picture(scene, description)
+
+
+def chosen_scene(
+    subject: object, step: int | None, blank: bool, caption: bool
+) -> tuple[Scene, str]:
+    """The picture, and its description for a screen reader."""
+    if not isinstance(subject, MonteCarlo) or flag("blank", blank):
+        still = chosen_still(subject, step, blank, caption)
+        return still.scene(), still.description
+    reel, index = MonteCarloReel(subject), step_index(subject, -1 if step is None else step)
+    frame, place = reel.frame(index), f"{index:,} of {len(reel) - 1:,}"
+    words = reel.heading, frame.sentence, f"Step {place} · {frame.counts}"
+    title, *notes = words if flag("caption", caption) else ("",)
+    scene = captioned(frame.tree, title, *notes, width=_CAPTION_WIDTH)
+    return scene, f"{reel.heading}; step {place}. {frame.sentence}"
 
 
 def chosen_still(subject: object, step: int | None, blank: bool, caption: bool) -> Still:
@@ -33,6 +55,8 @@ def chosen_still(subject: object, step: int | None, blank: bool, caption: bool) 
     if step is not None:
         trace = searched(subject)
         still = SearchStills(trace).at(step_index(trace, step))
+    elif isinstance(subject, MonteCarlo):
+        still = blank_still(subject.game, subject.root.state)
     elif not isinstance(subject, Trace):
         game = _game(subject)
         still = blank_still(game, game.initial)
@@ -45,11 +69,14 @@ def chosen_still(subject: object, step: int | None, blank: bool, caption: bool) 
 
 
 def searched(subject: object) -> Trace:
-    """The trace itself, or the usual search of a tree."""
+    """The trace itself, or the usual search of a tree or a game."""
     if isinstance(subject, Trace):
         return subject
     game = _game(subject)
-    return expectiminimax(game) if isinstance(game, Tree) and game.has_chance else alphabeta(game)
+    if not (isinstance(game, Tree) and game.has_chance):
+        with suppress(ChanceMet):  # Only searching a game shows whether it has chance.
+            return alphabeta(game)
+    return expectiminimax(game)
 
 
 def _game(subject: object) -> Game:

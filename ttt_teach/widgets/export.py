@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from ttt_teach.errors import InputError, flag
+from ttt_teach.explain.scene import Scene
 from ttt_teach.explain.solution import worked_solution
-from ttt_teach.explain.stills import SearchStills, Still
+from ttt_teach.explain.stills import SearchStills
 from ttt_teach.figures.dot import dot_source
-from ttt_teach.figures.drawing import chosen_still, searched
+from ttt_teach.figures.drawing import chosen_scene, chosen_still, searched
 from ttt_teach.figures.pictures import pdf_bytes, png_bytes, svg_bytes
-from ttt_teach.formats.files import FileName, as_path, write_atomically
+from ttt_teach.formats.files import FileName, as_path, require_writable, write_atomically
 from ttt_teach.notation import listed
 from ttt_teach.search.mcts import MonteCarlo
 from ttt_teach.search.trace import Trace
@@ -18,6 +19,7 @@ MAX_PDF_PAGES = 500
 
 _PICTURES = (".svg", ".png", ".pdf", ".dot")
 KINDS = (*_PICTURES, ".md", ".html")
+_TRACES_ONLY = {".md": "worked solution", ".dot": "Graphviz source"}
 _OTHER_SPELLINGS = {".gv": ".dot", ".markdown": ".md", ".htm": ".html"}
 
 
@@ -39,14 +41,20 @@ def export(
     if kind == ".html":
         search = subject if isinstance(subject, MonteCarlo) else searched(subject)
         data = stepper_page(search, step=0 if step is None else step).encode()
-    elif isinstance(subject, MonteCarlo):
-        raise InputError(f"Cannot export {path}: a Monte Carlo search is saved only as .html.")
+    elif isinstance(subject, MonteCarlo) and (every_step or kind in _TRACES_ONLY):
+        lacking = _TRACES_ONLY.get(kind, "PDF of every step")
+        raise InputError(
+            f"Cannot export {path}: a Monte Carlo search has no {lacking}. "
+            "Save all its steps as .html, or one step as .svg, .png or .pdf."
+        )
     elif kind == ".md":
         data = worked_solution(searched(subject)).markdown.encode()
     elif every_step:
         data = _slides(searched(subject), caption)
+    elif kind == ".dot":
+        data = dot_source(chosen_still(subject, step, blank, caption)).encode()
     else:
-        data = _picture(chosen_still(subject, step, blank, caption), kind)
+        data = _picture(*chosen_scene(subject, step, blank, caption), kind)
     write_atomically(path, data)
 
 
@@ -68,8 +76,7 @@ def checked_kind(
     for words, (wanted, kinds) in views.items():
         if wanted and kind not in kinds:
             raise InputError(f"Cannot export {file}: {words} needs {listed(kinds, 'or')}.")
-    if not file.parent.is_dir():  # Better said before a minute's work than after it.
-        raise InputError(f"Cannot write {file}: there is no folder {file.parent}.")
+    require_writable(path)
     return kind
 
 
@@ -78,12 +85,10 @@ def kind_of(file: Path) -> str | None:
     return suffix if suffix in KINDS else _OTHER_SPELLINGS.get(suffix)
 
 
-def _picture(still: Still, kind: str) -> bytes:
-    if kind == ".dot":
-        return dot_source(still).encode()
+def _picture(scene: Scene, description: str, kind: str) -> bytes:
     if kind == ".pdf":
-        return pdf_bytes([still.scene()], still.description)
-    return (svg_bytes if kind == ".svg" else png_bytes)(still.scene(), still.description)
+        return pdf_bytes([scene], description)
+    return (svg_bytes if kind == ".svg" else png_bytes)(scene, description)
 
 
 def _slides(trace: Trace, caption: bool) -> bytes:
