@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 from math import inf
 
+IGNORED = "Ignored: "
+
 
 @lru_cache(maxsize=4096, typed=True)
 def number(value: float | Fraction) -> str:
@@ -36,6 +38,11 @@ def shortened(text: str, limit: int) -> str:
     """`text` on one line, of at most `limit` characters."""
     text = " ".join(text.split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def as_note(note: str) -> str:
+    """A doubt is marked as one. The echo of ignored text stays quiet."""
+    return note if note.startswith(IGNORED) else f"Note: {note}"
 
 
 def printable(text: str) -> str:

@@ -3,8 +3,8 @@
 import os
 import random
 
-from tests.cases import each_case
 from tests.formats.rich_trees import contents
+from tests.formats.texts import each_text
 from ttt_teach.errors import InputError
 from ttt_teach.formats.reader import read_tree
 from ttt_teach.formats.writer import write_tree
@@ -34,7 +34,7 @@ def check(text, **options):
         assert contents(read_tree(write_tree(tree))) == contents(tree)
 
 
-@each_case("tree_forms.json", "form")
+@each_text("tree_forms.json")
 def test_damaged_forms(case):
     rng = random.Random(case["form"])
     for _ in range(ROUNDS):

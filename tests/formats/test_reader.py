@@ -5,7 +5,7 @@ from math import inf
 
 import pytest
 
-from tests.cases import each_case
+from tests.formats.texts import each_text
 from ttt_teach.errors import InputError
 from ttt_teach.formats.reader import read_tree
 
@@ -50,14 +50,14 @@ def each(tree, field):
 
 
 @pytest.mark.parametrize("saving", SAVINGS)
-@each_case("tree_forms.json", "form", lambda case: "tree" in case)
+@each_text("tree_forms.json", lambda case: "tree" in case)
 def test_every_form_however_it_is_saved(case, saving):
     tree = read_tree(SAVINGS[saving](case["text"]), branching=case.get("branching"))
     assert tree.nested == with_infinities(case["tree"])
     assert tree.to_move(0) == case.get("root", "max")
 
 
-@each_case("tree_forms.json", "form", lambda case: "error_names" in case)
+@each_text("tree_forms.json", lambda case: "error_names" in case)
 def test_every_refusal_names_cause_and_place(case):
     with pytest.raises(InputError, match=REFUSALS[case["form"]]) as refusal:
         read_tree(case["text"], branching=case.get("branching"))

@@ -1,52 +1,110 @@
-"""A line for each node, with its children or its value: `A: B C`, `A -> B`, `B = 3`."""
+"""Nodes with their children or their values: `A: B C`, `A -> B`, `A-B`, `B = 3, C = 5`."""
 
 import re
+from itertools import pairwise
+from typing import NamedTuple
 
 from ttt_teach.formats.named import Edge, Graph
 from ttt_teach.formats.source import Line, Source, unquoted
-from ttt_teach.formats.words import PLAYER_WORD, number_in, player_in
-from ttt_teach.games.nodes import Node
+from ttt_teach.formats.words import PLAYER_TAG, SIGNS, number_in, player_tag_in, score
 
+_TAG = rf"(?: *+[(\[](?P<tag>{PLAYER_TAG})[)\]]|[(\[](?P<own>[{SIGNS}]?[\d.]++)[)\]])?"
 _NAME = r'"_*+"|(?:(?!-{1,3}>)[^\s,;:=()\[\]{}"→])++'
-_ENTRY = re.compile(rf"\s*+({_NAME}) *+(?:[(\[]({PLAYER_WORD})[)\]])?\s*+(:|=>?|-{{1,3}}>|→)(.*)")
-_CHILD = re.compile(rf"({_NAME})(?: *= *({_NAME}))?|[^\s,;]")
+_MENTION = re.compile(
+    rf"[\s,;]*+(?P<name>{_NAME}){_TAG}\s*+(?:(?P<link>:|=>?|-{{1,3}}>|→)\s*+(?P<list>[\[({{])?)?"
+)
+# A dash may be part of a name or a number, so it joins nodes only on a line of such pairs.
+_DASHED_LINE = re.compile(r"(?:[\s,;]*+[^\W\d]\w*+ ?[-–—]{1,2}(?: -)? ?\w++)++[\s,;]*+")
+_DASHED = re.compile(rf"[\s,;]*+(?P<name>-?\w++){_TAG} ?(?P<link>--(?= )|[-–—](?!$))?(?P<list>\0)?")
+_HEADING = re.compile(r"(?i)\s*+(?:lea(?:f|ves)|values|leaf values|utilities|edges)\s*:(?=.*[=>-])")
 
 
-def linked_lines(lines: list[Line]) -> set[int]:
-    """Where the lines start that mention another line's node, or are mentioned by one."""
-    entries = {line.at: found for line in lines if (found := _ENTRY.match(line.text[:2000]))}
-    children = {at: set(re.findall(_NAME, found[4])) for at, found in entries.items()}
-    heads = {found[1] for found in entries.values()}
-    shared = heads & set().union(*children.values())
-    return {at for at, found in entries.items() if found[1] in shared or children[at] & shared}
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    name: str
+    link: str  # What follows it, such as a colon or an arrow.
+    tag: str | None
+    own_value: str | None
+    opens_list: bool
 
 
-def read_adjacency(source: Source, start: int) -> Node:
+def _mentions(source: Source, line: Line) -> tuple[list[_Mention], int]:
+    """The nodes on a line, and where the first text is that is none."""
+    heading = _HEADING.match(line.text)
+    at = line.at + (heading.end() if heading else 0)
+    pattern = _DASHED if _DASHED_LINE.fullmatch(source.bare, at, line.end) else _MENTION
+    mentions: list[_Mention] = []
+    is_in_list = False
+    while found := pattern.match(source.bare, at, line.end):
+        start, end = found.span("name")
+        name = unquoted(source.text[start:end]) if found["name"][0] == '"' else found["name"]
+        link, opens = found["link"] or "", bool(found["list"])
+        mentions.append(_Mention(start, end, name, link, found["tag"], found["own"], opens))
+        at, is_in_list = found.end(), is_in_list or opens
+        if is_in_list and (closed := re.compile(r"[\s,]*+[\])}]").match(source.bare, at, line.end)):
+            at, is_in_list = closed.end(), False
+    return mentions, line.end - len(source.bare[at : line.end].lstrip(" \t,;"))
+
+
+def linked_lines(source: Source, lines: list[Line]) -> set[int]:
+    """Where the lines start that list a node which is described elsewhere, or describe one."""
+    heads, children = {}, {}
+    for line in lines:
+        mentions, _ = _mentions(source, line._replace(text=line.text[:2000]))
+        is_dictionary = re.search(r"\{[^}]*:", line.text[:2000])
+        if mentions[1:] and mentions[0].link and not is_dictionary:
+            heads[line.at] = {mention.name for mention in mentions if mention.link}
+            children[line.at] = {
+                mention.name
+                for above, mention in pairwise(mentions)
+                if not mention.link or above.link.endswith((">", "→"))
+            }
+    shared = set().union(*heads.values()) & set().union(*children.values())
+    return {at for at in heads if (heads[at] | children[at]) & shared}
+
+
+def read_adjacency(source: Source, start: int) -> Graph:
     graph = Graph(source)
-
-    def word(found: re.Match[str], group: int) -> str:
-        text = source.text[found.start(group) : found.end(group)]
-        return unquoted(text) if found[group].startswith('"') else text
-
     for line in source.lines(start):
-        entry = _ENTRY.match(source.bare, line.at, line.end)
-        if not entry:
+        mentions, stop = _mentions(source, line)
+        if not mentions or not mentions[0].link:
             raise source.error(line.start, "expected a node and its children, such as A: B C.")
-        name, (first, last) = word(entry, 1), entry.span(4)
-        if wrapped := re.fullmatch(r"( *[\[({]).*[\])}]", entry[4]):
-            first, last = first + len(wrapped[1]), last - 1
-        edges = []
-        for child in _CHILD.finditer(source.bare, first, last):
-            if not child[1] or (child[2] and number_in(word(child, 2)) is None):
-                raise source.error(child.start(), "expected a name, a number, or name=number.")
-            edges.append(Edge(child.start(), word(child, 1)))
-            if child[2] and (value := number_in(word(child, 2))) is not None:
-                graph.add_value(child.start(), word(child, 1), value)
-        alone = number_in(edges[0].child) if len(edges) == 1 else None
-        if alone is not None and entry[3] in ":=" and not wrapped:
-            graph.add_value(line.start, name, alone)
-        else:
-            graph.add_children(line.start, name, edges)
-        if entry[2]:
-            graph.entries[name].player = player_in(entry[2])
-    return graph.build()
+        if stop < line.end:
+            raise source.error(stop, "expected a name, a number, or name=number.")
+        _read_line(graph, mentions)
+    return graph
+
+
+def _read_line(graph: Graph, mentions: list[_Mention]) -> None:
+    listed = {mention.name for mention in mentions if not mention.link}
+    parent, place = None, 0
+    while place < len(mentions):
+        node, ahead = mentions[place], mentions[place + 1 : place + 3]
+        span, edge = (node.start, node.end), Edge(node.start, node.name)
+        if node.tag:
+            graph.entry(node.name, span).player = player_tag_in(node.tag)
+        if node.own_value:
+            graph.add_value(span, node.name, score(graph.source, node.end, node.own_value))
+        if _gives_value(node, ahead, is_in_list=parent is not None):
+            place += 1
+            value = score(graph.source, ahead[0].start, ahead[0].name)
+            graph.add_value((node.start, ahead[0].end), node.name, value)
+            is_child = node.name not in listed
+        else:  # In A -> B -> C, B is a child and then a parent.
+            is_child = not node.link or bool(place and mentions[place - 1].link)
+        if parent and is_child:
+            span = parent.start, mentions[place].end
+            graph.add_edge(span, parent.name, edge, is_on_path=bool(node.link))
+        if node.link and mentions[place] is node:
+            parent = node
+        place += 1
+
+
+def _gives_value(node: _Mention, ahead: list[_Mention], *, is_in_list: bool) -> bool:
+    """`B = 3` and `B: 3` do, unless the number is only the first of B's children."""
+    if node.link not in (":", "=") or node.opens_list or not ahead or ahead[0].link:
+        return False
+    if is_in_list and node.link == "=":
+        return True
+    return number_in(ahead[0].name) is not None and all(n.link == node.link for n in ahead[1:])

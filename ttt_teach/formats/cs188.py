@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ttt_teach.formats.named import Edge, Graph
 from ttt_teach.formats.settings import Settings
-from ttt_teach.formats.source import Source
+from ttt_teach.formats.source import Source, Span, blanked
 from ttt_teach.formats.words import score
 from ttt_teach.games.nodes import Node
 from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, MIN, Player
@@ -13,6 +13,10 @@ from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, MIN, Player
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _FIELD = re.compile(
     r'^[ \t]*+(\w++)[ \t]*+:[ \t]*+(?:["“”]{3}((?s:.*?))(["“”]{3}|\Z)|["“]?([^"”\n]*+))', _FLAGS
+)
+_KEYS = (
+    *("class", "alg", "depth", "num_agents", "start_state"),
+    *("win_states", "lose_states", "successors", "evaluation"),
 )
 _SIGN = re.compile(r'^[ \t]*+(?:successors[ \t]*:[ \t]*["“”]{3}|start_state[ \t]*:)', _FLAGS)
 
@@ -24,34 +28,51 @@ def is_cs188(source: Source) -> bool:
 def read_cs188(source: Source, settings: Settings) -> Node:
     """Agent 0 is MAX and the others MIN, or chance for expectimax. `depth` counts rounds."""
     test = _Test(source)
-    edges: dict[str, list[Edge]] = {}
-    for parent, move, child in test.table("successors", "a state, an action and the next state"):
-        edges.setdefault(parent[0], []).append(Edge(child.start(), child[0], move[0]))
     graph = Graph(source)
+    finished = {word[0] for key in ("win_states", "lose_states") for word in test.words(key)}
+    unused = []
+    for parent, move, child in test.table("successors", "a state, an action and the next state"):
+        span = parent.start(), child.end()
+        if parent[0] in finished:
+            unused.append(span)
+        else:
+            graph.add_children(span, parent[0], [Edge(child.start(), child[0], move[0])])
     for state, value in test.table("evaluation", "a state and its value", columns=2):
-        graph.add_value(state.start(), state[0], score(source, value.start(), value[0]))
+        graph.add_value(
+            (state.start(), value.end()), state[0], score(source, value.start(), value[0])
+        )
     start = test.word("start_state")
     agents = test.count("num_agents") or 2
     rounds = test.count("depth")
-    finished = {word[0] for key in ("win_states", "lose_states") for word in test.words(key)}
     is_expectimax = any("expectimax" in word[0].lower() for word in test.words("alg"))
     other: Player = CHANCE if is_expectimax else MIN
     settings.set("levels", (MAX, *[other] * (min(agents, MAX_DEPTH + 1) - 1)), start.start())
-    for name, below in edges.items():
-        if name not in finished:
-            graph.add_children(below[0].at, name, below)
     plies = rounds * agents if rounds else None
-    return graph.build(Edge(start.start(), start[0]), all_names=True, plies=plies)
+    top = graph.build(Edge(start.start(), start[0]), all_names=True, plies=plies)
+    # The fields say everything, so the comments and the diagram that every file has are no risk.
+    comments = [found.span() for found in re.finditer(r"(?m)^[ \t]*+#.*", source.typed)]
+    source.set_aside([*unused, *graph.unreached(), *comments, *test.diagrams], "remark")
+    outside = blanked(source.text, test.fields)
+    source.set_aside(found.span() for found in re.finditer(r"\S(?:.*\S)?", outside))
+    return top
 
 
 class _Test:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.spans: dict[str, tuple[int, int]] = {}
+        self.spans: dict[str, Span] = {}  # Of the values.
+        self.fields: list[Span] = []
+        self.diagrams: list[Span] = []
         for field in _FIELD.finditer(source.typed):
             if field[3] == "":
                 raise source.error(field.start(2) - 3, 'this """ is never closed.')
-            self.spans[field[1].lower()] = field.span(4 if field[2] is None else 2)
+            if (key := field[1].lower()) in self.spans:
+                raise source.error(field.start(1), f"{key} is given twice.")
+            if key in _KEYS:
+                self.spans[key] = field.span(4 if field[2] is None else 2)
+                self.fields.append(field.span())
+            elif key == "diagram":
+                self.diagrams.append(field.span())
 
     def words(self, key: str) -> list[re.Match[str]]:
         return list(re.compile(r"\S+").finditer(self.source.typed, *self.spans.get(key, (0, 0))))
@@ -78,7 +99,7 @@ class _Test:
                     raise self.source.error(line.start(), f"each line of {key} holds {row}.")
                 yield words
 
-    def _span(self, key: str) -> tuple[int, int]:
+    def _span(self, key: str) -> Span:
         if key not in self.spans:
             raise self.source.error(0, f"this CS188 test has no {key}.")
         return self.spans[key]

@@ -1,64 +1,93 @@
-"""Where the tree starts in a text, below any title, and which form it is in."""
+"""Which form a text's tree is in, and which lines around it are to be set aside."""
 
 import re
 from itertools import islice
 from typing import Literal, TypeAlias
 
 from ttt_teach.errors import InputError, brief
+from ttt_teach.formats import mermaid
 from ttt_teach.formats.adjacency import linked_lines
-from ttt_teach.formats.brackets import DECLARATION
+from ttt_teach.formats.brackets import BRACKETED_PROSE, CALL, DECLARATION, OPENING
 from ttt_teach.formats.outline import margin, outline_lines
-from ttt_teach.formats.rows import is_row
+from ttt_teach.formats.rows import is_named_row, is_row
 from ttt_teach.formats.settings import SETTING_LINE, Settings
 from ttt_teach.formats.source import Line, Source
-from ttt_teach.formats.words import PLAYER_WORD, SIGNS
+from ttt_teach.formats.words import PLAYER_TAG, PLAYER_WORD, SIGNS
 
-Form: TypeAlias = Literal["brackets", "rows", "outline", "adjacency"]
+Form: TypeAlias = Literal["brackets", "rows", "outline", "adjacency", "mermaid"]
 
 _MAX_TITLE_LINES = 100
 _FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[`~]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
 _DRAWING = re.compile(
     r"^[ \t|_]*+[/\\\u2571\u2572][ \t|_/\\\u2571\u2572]*+$|^[ \t│]*+[┌╭].*[┐╮]|[┴┼]"
-    r"|^[ \t]*+(?:(?:strict )?digraph\b[^=:\n]*\{|(?:graph|flowchart) (?:TD|TB|LR)\b)"
+    r"|^[ \t]*+(?:strict )?digraph\b[^=:\n]*\{"
     r"|\\begin\{(?:forest|tikzpicture)\}|\\Tree\b",
     re.MULTILINE,
 )
-_OPENING = re.compile(r"['’‘`#]?[\[({]")
-_CALL = re.compile(r"(?:[^\W\d][\w.]*+|[▲△▼▽])[\[({{]")
-_TAG = re.compile(rf"[(\[]{PLAYER_WORD}[)\]]")
+_TAG = re.compile(rf"[(\[]{PLAYER_TAG}[)\]]")
 _ROOT_NODE = re.compile(rf"[\s*]*+\w+(?: node)?[\s:]++{PLAYER_WORD}(?: node)?\s*+", re.IGNORECASE)
-# (a), (10 points), [5 marks], "(2) Solve this": one pair of brackets, in or around prose.
-_ASIDE = re.compile(
-    r"[(\[](?:[a-z]{1,4}|\d++ (?i:points?|pts?|marks?)|[^\W\d][\w ]*+(?<=[^\W\d]))[)\]].*"
-    r"|[(\[]\w{1,4}[)\]] ++[^\W\d].*|[^\W\d]\w*+\(\w{1,3}\)[^()\[\]]*"
+_FUNCTION = re.compile(r"^([ \t]*+)def \w++\(.*(?:\n(?:\1[ \t].*|[ \t]*+$))*+", re.MULTILINE)
+_VALUE = re.compile(rf"[:=][ \t]*+[{SIGNS}]?(?:[\d.∞]|(?i:inf)\b)")
+# Names that have a number without being a node.
+_NO_NODE = re.compile(
+    r"(?i)\W*+(?:[^\W_]{1,20}+[ _]){0,6}?(?:answer|result|solution|value|depth|alpha|beta|α|β"
+    r"|ply|plies|marks?|points|question|due|date|page|time|branching)\b"
 )
+_SENTENCE = re.compile(r"[^\W\d]{2}.* .*[^\W\d]{2}")
+_NODE_SIGN = re.compile(rf"--|->|→|[:=] *\w\b|\d[\s,;]+[{SIGNS}]?\d|\w\[")
+_QUESTION = re.compile(r"\d{1,2}[.)] .*[?.]$")
 _NO_TREE = "Write one as nested lists, such as [[3, 12], [2, 4]], or as an indented outline."
 
 
 def find_tree(source: Source, settings: Settings) -> tuple[Form, int]:
-    """Also reads the settings around the tree, and erases what is not part of it."""
-    _keep_fenced(source, settings)
+    """The form and the start. What stands above the tree, or below its last line, is set aside."""
+    _keep_fenced(source)
+    if header := mermaid.HEADER.search(source.bare):
+        source.drop_markup([header.span()])
+        source.set_aside([(0, header.start())])
+        _take_settings(source, settings)
+        _set_aside_ending(source, settings, "mermaid", header.end())
+        return "mermaid", header.end()
     if drawing := _DRAWING.search(source.bare):
         at = drawing.end() - len(drawing[0].lstrip())
         raise source.error(at, f"a drawing or diagram code cannot be read as a tree. {_NO_TREE}")
+    functions = _FUNCTION.finditer(source.bare)
+    source.set_aside(
+        (f.span() for f in functions if not re.search(r"= *[\[({].*\d, *\d", f[0])), "code"
+    )
     _take_settings(source, settings)
     lines = [line for line in islice(source.lines(), 1000) if margin(line)[1] < line.end]
     if not lines:
         raise InputError(f"There is no tree in the text. {_NO_TREE}")
-    linked = linked_lines(lines)
+    linked = linked_lines(source, lines)
     lines = lines[_prose_above_brackets(source, lines) :]
     for line, following in zip(lines[:_MAX_TITLE_LINES], [*lines[1:], None], strict=False):
         if form := _form(source, settings, line, following, line.at in linked):
-            settings.read(0, line.at)
-            start = line.at
-            if form == "brackets":
-                start = _bracket_start(line) or start
-                opening = _OPENING.search(source.bare, start, line.end)
-                settings.read(line.at, opening.start() if opening else line.end)
+            start = _bracket_start(line) or line.at if form == "brackets" else line.at
+            source.set_aside([(0, start)])
+            if form != "brackets":
+                _set_aside_ending(source, settings, form, start)
             return form, start
     first = lines[0]
     problem = f"{brief(source.text[first.start : first.end])} is not a tree, and none follows it."
     raise source.error(first.start, f"{problem} {_NO_TREE}")
+
+
+def _set_aside_ending(source: Source, settings: Settings, form: Form, start: int) -> None:
+    """Takes sentences off the end. A line that could be a node stays, to be read or refused."""
+    lines, end = list(source.lines(start)), len(source.text)
+    for line in reversed(lines[1:]):
+        text = line.text[:400]
+        is_indented = margin(line)[0] > margin(lines[0])[0] and not _QUESTION.match(text)
+        is_sentence = _SENTENCE.search(text) and not (
+            _NODE_SIGN.search(text) or _VALUE.search(text)
+        )
+        is_remark = _NO_NODE.match(text) and form != "adjacency" and not is_row(source, line)
+        if not (is_sentence or is_remark) or (is_indented and form == "outline"):
+            break
+        end = line.at
+    source.set_aside([(end, len(source.text))])
+    settings.read_asides()
 
 
 def _prose_above_brackets(source: Source, lines: list[Line]) -> int:
@@ -68,23 +97,19 @@ def _prose_above_brackets(source: Source, lines: list[Line]) -> int:
             return count
         if re.search(r"=|: *\W?\d|^\W*[\[({]|[\[({,]$", line.text) or is_row(source, line):
             break
-        if _CALL.match(line.text.lstrip()):
+        if CALL.match(line.text.lstrip()):
             break
     return 0
 
 
-def _keep_fenced(source: Source, settings: Settings) -> None:
+def _keep_fenced(source: Source) -> None:
     """With a Markdown code block, what is outside it is prose."""
     fences = list(islice(_FENCE.finditer(source.typed), 3))
     if len(fences) > 2:
         raise source.error(fences[2].start(), "there is a second code block. Keep one.")
+    source.drop_markup(fence.span() for fence in fences)
     if len(fences) == 2:
-        settings.read(fences[1].end(), len(source.text))
-        source.erase([(0, fences[0].end()), (fences[1].start(), len(source.text))])
-    elif fences:
-        source.erase([fences[0].span()])
-    elif quoted := re.fullmatch(r"\s*+(`++)[^`]++(`++)\s*+", source.text):
-        source.erase([quoted.span(1), quoted.span(2)])
+        source.set_aside([(0, fences[0].start()), (fences[1].end(), len(source.text))])
 
 
 def _take_settings(source: Source, settings: Settings) -> None:
@@ -98,7 +123,7 @@ def _take_settings(source: Source, settings: Settings) -> None:
         if depth <= 0 and not (is_node and below and _heads_outline(source, settings, line, below)):
             settings.read(*found.span())
             spans.append(found.span())
-    source.erase(spans)
+    source.set_aside(spans)
 
 
 def _opened(text: str) -> int:
@@ -109,21 +134,24 @@ def _form(
     source: Source, settings: Settings, line: Line, following: Line | None, is_linked: bool
 ) -> Form | None:
     text = line.text.strip()
+    is_linked &= bool(following) or len(re.findall("->|→|:", text)) > 1  # Not `left -> A = 3`.
+    if is_linked and re.match(r"\w++ ?: *+[^\W\d]\w*+[ ,]++\w++(?! ?[=:])", text):
+        return "adjacency"  # Even if the lines below are indented.
     if following and _heads_outline(source, settings, line, following):
         return None if _is_title_of_outline(source, line, following) else "outline"
-    if _bracket_start(line) is not None and not (following and _ASIDE.fullmatch(text)):
-        return "brackets"
-    if is_linked and following:
+    if is_linked and re.match(r"\w++[(\[][\w.-]++[)\]] *+(?:-+>|→)", text):
         return "adjacency"
-    if is_row(source, line):
-        return "rows"
-    # A line with leaves is never dropped as a title.
-    number = rf"[{SIGNS}]?(?:[\d.∞]|(?i:inf)\b)"
-    if re.search(
-        rf"[:=][ \t]*+{number}" + (rf"[\d.]*+[ \t,;]++{number}" if following else ""), text
+    if _bracket_start(line) is not None and not (following and BRACKETED_PROSE.fullmatch(text)):
+        return "brackets"
+    if is_linked:
+        return "adjacency"
+    if is_row(source, line) or (
+        following and is_named_row(source, line) and is_named_row(source, following)
     ):
-        return "outline"
-    return None
+        return "rows"
+    # A line with leaves is never set aside as a title.
+    leaves = _VALUE.pattern + rf"[\d.]*+[ \t,;]++[{SIGNS}]?(?:[\d.∞]|(?i:inf)\b)"
+    return "outline" if re.search(leaves if following else _VALUE, text) else None
 
 
 def _bracket_start(line: Line) -> int | None:
@@ -131,18 +159,24 @@ def _bracket_start(line: Line) -> int | None:
     text = line.text.strip()
     declared = DECLARATION.match(text)
     rest = text[declared.end() :] if declared else text
-    if _OPENING.match(rest) or _CALL.match(rest):
+    if OPENING.match(rest) or CALL.match(rest):
         return line.start
     if declared and not rest and declared["name"]:
         return line.start
     # After a few words, only what is plainly a tree: "Q2. Solve [[3, 5], [2, 9]]".
     plain = re.search(rf"[\[({{] *+(?:[\[({{]|[{SIGNS}]?\d[\d.]*+ *+[, ] *+[{SIGNS}\[({{\d])", text)
-    is_prose = plain and not re.search(
-        r"[\[\](){}]", re.sub(r"\([\w ]+\)", "", text[: plain.start()])
+    if not plain:
+        return None
+    # From the name of the outermost call: "Evaluate max(min(3, 5), 2)".
+    call = re.search(rf"\b{PLAYER_TAG}\(", text[: plain.start() + 1])
+    start = call.start() if call else plain.start()
+    prose = re.sub(r"\([\w ]+\)|^\w{1,3}\)", " a ", text[:start])
+    if re.fullmatch(r"\d{1,2}\. +|[-*•>] +", prose):
+        return line.start + start
+    is_data = re.search(r"[\[\](){}]", prose) or re.match(
+        rf"[{SIGNS}]?[\d.]++[ ,]++[{SIGNS}\d]", text
     )
-    if plain and is_prose and not re.match(rf"[{SIGNS}]?[\d.]++[ ,]++[{SIGNS}\d\[({{]", text):
-        return line.start + plain.start() if re.search(r"[^\W\d]", text[: plain.start()]) else None
-    return None
+    return line.start + start if re.search(r"[^\W\d]", prose) and not is_data else None
 
 
 def _heads_outline(source: Source, settings: Settings, line: Line, below: Line) -> bool:
@@ -155,7 +189,7 @@ def _heads_outline(source: Source, settings: Settings, line: Line, below: Line) 
     for words in (own, next_words):
         declared = DECLARATION.match(words)
         rest = words[declared.end() :] if declared and declared["name"] else words
-        if (_OPENING.match(rest) and not _TAG.match(rest)) or rest.startswith("dict("):
+        if (OPENING.match(rest) and not _TAG.match(rest)) or rest.startswith("dict("):
             return False
     drawn = below_start > below.start
     if not drawn and is_row(source, below) and not re.match(r"[^\W\d]|\S+$", next_words):

@@ -10,12 +10,15 @@ from ttt_teach.formats.source import Source, unquoted
 from ttt_teach.formats.words import (
     CALLED_NUMBER,
     SIGNS,
+    fraction_in,
     not_a_number,
     number_in,
     player_in,
+    player_tag_in,
     probability,
     score,
 )
+from ttt_teach.games.protocol import CHANCE, Player
 
 _TOKEN = re.compile(
     rf'(?P<string>"_*+")|(?P<mark>-{{1,3}}>|[→:=,;()\[\]{{}}"])'
@@ -98,10 +101,12 @@ def read_label(
             draft.move, words = _joined(words) or None, []
         elif mark and not (brackets and mark == ","):
             raise source.error(token.at, f"{brief(mark)} is not expected here. Quote a name.")
-        elif token.kind == "word" and (player := player_in(token.text)):
+        elif token.kind == "word" and (player := _player(token, bool(brackets), is_inner)):
             if draft.player not in (None, player):
                 raise source.error(token.at, "this node is given two players.")
             draft.player = player
+        elif brackets and under_chance and _is_weight(token, tokens, is_inner) and not draft.chance:
+            draft.chance = fraction_in(token.text)
         elif brackets and token.is_number:
             _set_value(source, draft, token)
         elif not (mark or _is_filler(token, draft, in_brackets=bool(brackets))):
@@ -124,9 +129,14 @@ def read_leaves(source: Source, tokens: list[Token], under_chance: bool) -> Iter
     """`4 8 2`, `[4, 8, 2]`, `D=2, E=1`, or below a chance node `p=0.5 4, p=0.5 2`."""
     if tokens and tokens[0].mark in _OPEN and tokens[-1].mark in _CLOSE:
         tokens = tokens[1:-1]
+    # In `0.9 3, 0.1 5` the commas show which probability goes with which leaf.
+    in_pairs = len(tokens) % 3 == 2 and {token.mark for token in tokens[2::3]} in ({","}, {";"})
     place = 0
     while place < len(tokens):
         draft = Draft(tokens[place].at)
+        if under_chance and in_pairs and not any(token.mark for token in tokens[place : place + 2]):
+            draft.chance = probability(source, tokens[place].at, tokens[place].text)
+            place += 1
         ahead = tokens[place : place + 4]
         if under_chance and len(ahead) == 4 and _states_probability(ahead) and not ahead[3].mark:
             draft.chance = probability(source, ahead[2].at, ahead[2].text)
@@ -140,8 +150,26 @@ def read_leaves(source: Source, tokens: list[Token], under_chance: bool) -> Iter
             place += 2
         _set_value(source, draft, tokens[place])
         place += 1
+        ahead = tokens[place : place + 3]
+        if under_chance and not draft.chance and [token.mark for token in ahead] == ["(", "", ")"]:
+            draft.chance = probability(source, ahead[1].at, ahead[1].text)
+            place += 3
         place += place < len(tokens) and tokens[place].mark in (",", ";")
         yield draft
+
+
+def _player(token: Token, in_brackets: bool, is_inner: bool) -> Player | None:
+    if in_brackets:
+        return player_tag_in(token.text)
+    player = player_in(token.text)
+    is_leaf_name = not is_inner and player == CHANCE and token.text.lower() != CHANCE  # avg = 3
+    return None if is_leaf_name else player
+
+
+def _is_weight(token: Token, label: list[Token], is_inner: bool) -> bool:
+    """Whether `(0.9)` is a probability. A leaf with no other number has it as its score."""
+    has_score = is_inner or any(other.is_number and other != token for other in label)
+    return token.kind == "word" and has_score and fraction_in(token.text) is not None
 
 
 def _is_filler(token: Token, draft: Draft, *, in_brackets: bool) -> bool:
@@ -163,7 +191,8 @@ def _take_probability(
     if len(tokens) > 2 and _states_probability(tokens):
         size = 3
     elif under_chance and tokens and (tokens[0].is_number or tokens[0].text.endswith("%")):
-        size = int(tokens[0].kind == "word")
+        is_score = len(tokens) == 4 and tokens[1].mark == "(" and fraction_in(tokens[2].text)
+        size = int(tokens[0].kind == "word" and (is_inner or not is_score))
     if not size or (len(tokens) == size and not is_inner):
         return tokens
     draft.chance = probability(source, tokens[size - 1].at, tokens[size - 1].text)

@@ -1,118 +1,225 @@
 """Pasted code and JSON: finds the tree among the assignments or keys, and what they say of it."""
 
+import re
+
 from ttt_teach.errors import brief
-from ttt_teach.formats.brackets import Atom, Group, Item, Pair, parse, walk
+from ttt_teach.formats.brackets import Atom, Group, Item, Pair, Statement, parse, walk
 from ttt_teach.formats.draft import Draft
 from ttt_teach.formats.named import Edge, Graph
 from ttt_teach.formats.nested import Nested, is_nothing, is_object, keyed
-from ttt_teach.formats.rows import from_counts, from_leaves
+from ttt_teach.formats.rows import from_counts
 from ttt_teach.formats.settings import Settings
-from ttt_teach.formats.source import Source
-from ttt_teach.formats.words import number_in, player_in, probability, score
+from ttt_teach.formats.source import Source, Span
+from ttt_teach.formats.words import (
+    number_in,
+    player_in,
+    player_tag_in,
+    probability,
+    refuse_decimal_commas,
+)
 from ttt_teach.games.nodes import Node
 
-_HOLDERS = ("tree", "nested", "leaves", "succs", "successors", "graph")
-_ROOT_KEYS = ("root", "start", "initial", "first", "player", "root_player", "to_move")
-_IS_MAX_KEYS = ("maximizing", "maximising", "is_max", "ismax", "maximizingplayer")
+_HOLDERS = ("tree", "nested", "leaves", "succs", "successors", "graph", "edges")
 _DEFINERS = ("define", "def", "defvar", "defparameter", "setq", "setf", "quote")
 _CONSTRUCTORS = ("tree", "ttt_teach.tree", "np.array", "numpy.array", "array")
+_SEARCH = re.compile(r"(?i)(?:\w*(?:mini_?max|negamax|expecti\w*|alpha_?beta)\w*|solve|search)")
+_SETTING_KEY = re.compile(r"root|start|initial|first|turn|to_move|\w*player|branching\w*")
+# A declaration made of these words says only "here is the tree". Any other is echoed.
+_PLAIN_WORDS = re.compile(
+    r"(?i)(?:[\W\d_]|(?:game|tree|nested|lea(?:f|ves)|values?|vals|scores|data|list|arr|succs"
+    r"|successors|utils|utilities|graph|edges|nodes|children|players|terminals?|root|my|the|t|v|e"
+    r"|int|float|double|number|std|vector|const|let|var|new|def(?:ine|var|parameter)?|set[qf]"
+    r"|quote)(?![a-z](?<=(?-i:[a-z]))))*+"
+)
 
-_Fields = list[tuple[Atom | None, Item]]
 
-
-def read_literals(source: Source, start: int, settings: Settings) -> Node:
-    return _Code(source, settings).read(parse(source, start))
+def read_literals(source: Source, start: int, settings: Settings) -> Node | Graph:
+    statements = parse(source, start)
+    refuse_decimal_commas(source, start)
+    return _Code(source, settings).read(_joined(source, statements))
 
 
 class _Code:
     def __init__(self, source: Source, settings: Settings) -> None:
         self.source, self.settings = source, settings
-        self.start: Edge | None = None
         self.counts: Item | None = None
-        self.chances: Item | None = None
+        self.chances: Group | None = None
+        self.prose: list[Span] = []
 
-    def read(self, statements: _Fields) -> Node:
+    def read(self, statements: list[Statement]) -> Node | Graph:
         source = self.source
-        fields = [field for statement in statements for field in _opened(*statement)]
-        fields = [(key, item) for key, item in fields if not (key and self._is_setting(key, item))]
-        for place, (key, item) in enumerate(fields):
-            if key is None and place and not (keyed(item) and keyed(fields[0][1])):
-                what = brief(item.text) if isinstance(item, Atom) else "this"
-                problem = f"{what} comes after the end of the tree. Check the brackets before it."
-                raise source.error(item.at, problem)
-        groups = [(key, item) for key, item in fields if isinstance(item, Group)]
+        fields = [field for statement in statements for field in self._opened(statement)]
+        fields = [field for field in fields if not self._is_setting(field)]
+        groups = [field for field in fields if isinstance(field.value, Group)]
         if not groups:
-            raise source.error(statements[0][1].at, "expected a tree in brackets.")
-        key, top = groups[0]
-        if len(groups) > 1 or _mentions_names(top, among=fields):
-            node = self._graph(fields)
-        else:
-            if key and (player := player_in(key.text)):
-                self.settings.set("root", player, key.at)
-            node = self._shaped(Nested(source, top).read(), top.at)
+            raise source.error(statements[0].value.at, "expected a tree in brackets.")
+        first = groups[0]
+        is_graph = any(
+            _mentions_names(g.value, among=fields) or _is_edge_list(g) for g in groups[:50]
+        )
+        is_graph |= len(groups) > 1 and all(keyed(group.value) for group in groups)
+        for _, name, item in fields:
+            if item is not first.value and not (name if isinstance(item, Atom) else is_graph):
+                what = brief(item.text) if isinstance(item, Atom) else "a second tree"
+                raise source.error(
+                    item.at,
+                    f"{what} comes after the end of the tree. Keep one tree, or put one more pair "
+                    "of brackets around everything that belongs to it.",
+                )
+        if is_graph:
+            graph = self._graph(fields)
+            self._read_prose()
+            if given := self.counts or self.chances:
+                problem = "child counts and probabilities by path go with lists, not named nodes."
+                raise source.error(given.at, problem)
+            return graph
+        self._declares(first)
+        self.prose += [(field.start, field.value.end) for field in fields if field is not first]
+        self._read_prose()
+        node = self._counted(Nested(source, first.value).read(), first.value.at)
         return self._with_chances(node) if self.chances else node
 
-    def _is_setting(self, key: Atom, item: Item) -> bool:
-        name, settings = key.text.lower(), self.settings
-        if isinstance(item, Atom):
-            if name in _ROOT_KEYS and (player := player_in(item.text)):
-                settings.set("root", player, item.at)
-            elif name in _ROOT_KEYS:
-                self.start = Edge(item.at, item.text)
-            elif name in _IS_MAX_KEYS and item.text.lower() in ("true", "false"):
-                settings.set("root", "max" if item.text.lower() == "true" else "min", item.at)
-            elif name in ("branching", "branching_factor"):
-                settings.set("branching", score(self.source, item.at, item.text), item.at)
-            else:
-                return is_nothing(item)
-        elif name == "levels" and isinstance(item, Group):
-            levels = tuple(isinstance(each, Atom) and player_in(each.text) for each in item.items)
+    def _read_prose(self) -> None:
+        self.source.set_aside(self.prose)
+        for span in self.prose:
+            self.settings.read(*span)
+        self.settings.read_asides()
+
+    def _declares(self, field: Statement) -> None:
+        """Accounts for the words before a value."""
+        value = field.value
+        end = value.head.at if isinstance(value, Group) and value.head else value.at
+        words = re.sub(
+            r"(?i)(?:np\.|ttt_teach\.)?(?:array|tree)\($", "", self.source.text[field.start : end]
+        )
+        if not _PLAIN_WORDS.fullmatch(words):
+            self.prose.append((field.start, end))
+
+    def _opened(self, statement: Statement) -> list[Statement]:
+        """Takes off what only wraps a tree: `Tree(...)`, `(define t ...)`, `{"tree": ...}`."""
+        start, name, item = statement
+        if not isinstance(item, Group) or not item.items:
+            return [statement]
+        first, *rest = item.items
+        head = item.head.text.lower() if item.head else ""
+        if _SEARCH.fullmatch(head) and not any(isinstance(each, Group) for each in item.items):
+            self.source.set_aside([(start, item.end)], "code")  # A call that uses the tree.
+            return []
+        is_call = head in _CONSTRUCTORS or _SEARCH.fullmatch(head)
+        if is_call and isinstance(first, Group) and not any(isinstance(o, Group) for o in rest):
+            options = []
+            for option in rest:
+                if isinstance(option, Atom) and (player := player_in(option.text)):
+                    self.settings.set("root", player, option.at)
+                elif isinstance(option, Pair) and isinstance(option.key, Atom):
+                    options.append(Statement(option.at, option.key, option.value))
+                elif head in _CONSTRUCTORS:
+                    return [statement]
+                else:
+                    self.prose.append((option.at, option.end))
+            return [Statement(start, name, first), *options]
+        if isinstance(first, Atom) and not first.quoted and first.text.lower() in _DEFINERS:
+            return [Statement(start, name, rest[-1])] if 0 < len(rest) < 3 else [statement]
+        entries = keyed(item)
+        if any(key.text.lower() in _HOLDERS and isinstance(value, Group) for key, value in entries):
+            self._declares(statement)
+            return [Statement(key.at, key, value) for key, value in entries]
+        return [statement]
+
+    def _is_setting(self, field: Statement) -> bool:
+        name, item = field.name.text.lower() if field.name else "", field.value
+        if name == "levels" and isinstance(item, Group):
+            levels = tuple(isinstance(i, Atom) and player_tag_in(i.text) for i in item.items)
             if not levels or not all(levels):
                 raise self.source.error(item.at, "levels must list MAX, MIN or chance.")
-            settings.set("levels", levels, item.at)
-        elif name in ("structure", "counts"):
+            self.settings.set("levels", levels, item.at)
+        elif name in ("structure", "counts") and isinstance(item, Group):
             self.counts = item
-        elif name == "probabilities":
+        elif name == "probabilities" and isinstance(item, Group):
             self.chances = item
+        elif name and isinstance(item, Atom) and _SETTING_KEY.fullmatch(name):
+            if not is_nothing(item):
+                self.prose.append((field.start, item.end))
         else:
             return False
         return True
 
-    def _shaped(self, node: Node, at: int) -> Node:
-        """A flat list is a row of leaves when its shape is given beside it."""
+    def _counted(self, node: Node, at: int) -> Node:
+        """A flat list is a row of leaves when child counts are given beside it."""
+        if not self.counts:
+            return node
         source, leaves = self.source, list(node.children)
-        if self.start and self.start.child != node.name:
-            problem = f"{brief(self.start.child)} is neither MAX, MIN nor the name of the root."
-            raise source.error(self.start.at, problem)
+        counts = Nested(source, self.counts).read().children
         is_flat = leaves and not any(leaf.children for leaf in leaves)
-        if self.counts:
-            counts = Nested(source, self.counts).read().children
-            if not is_flat or not (tree := from_counts(source, at, counts, leaves)):
-                raise source.error(self.counts.at, "these child counts do not fit the leaves.")
-            return tree
-        if is_flat and self.settings.branching not in (None, len(leaves)):
-            return from_leaves(source, at, leaves, self.settings.branching)
-        return node
+        if not is_flat or not (tree := from_counts(source, at, counts, leaves)):
+            raise source.error(self.counts.at, "these child counts do not fit the leaves.")
+        return tree
 
-    def _graph(self, fields: _Fields) -> Node:
+    def _graph(self, fields: list[Statement]) -> Graph:
         graph = Graph(self.source)
-        entries: list[tuple[Atom, Item]] = []
-        for key, item in fields:
-            if key is None and not keyed(item):
+        has_edge_list = any(map(_is_edge_list, fields))
+        for field in fields:
+            name, item = field.name, field.value
+            if entries := keyed(item):
+                self._declares(field)
+                for key, value in entries:
+                    self._describe(graph, Statement(key.at, key, value))
+            elif has_edge_list and isinstance(item, Group):
+                self._declares(field)
+                for member in item.items:
+                    self._add_member(graph, member, is_edge=_is_edge_list(field))
+            elif name is None:
                 raise self.source.error(item.at, "there is more than one tree. Keep one.")
-            entries += keyed(item) or ([(key, item)] if key else [])
-        for key, item in entries:
-            if isinstance(item, Group):
-                if item.items and graph.entries[key.text].edges:
-                    raise self.source.error(key.at, f"{brief(key.text)} is listed twice.")
-                graph.add_children(key.at, key.text, [self._edge(graph, e) for e in item.items])
-            elif isinstance(item, Atom) and (value := number_in(item.text)) is not None:
-                graph.add_value(key.at, key.text, value)
-            elif isinstance(item, Atom) and (player := player_in(item.text)):
-                graph.entries[key.text].player = player
-            elif isinstance(item, Atom) and not is_nothing(item) and (key, item) not in fields[:50]:
-                graph.add_children(key.at, key.text, [Edge(item.at, item.text)])
-        return graph.build(self.start)
+            elif (
+                isinstance(item, Atom)
+                and number_in(item.text) is None
+                and not player_tag_in(item.text)
+            ):
+                self.prose.append((field.start, item.end))
+            else:
+                self._describe(graph, field)
+        return graph
+
+    def _describe(self, graph: Graph, field: Statement) -> None:
+        """`A: [B, C]`, `A = max(B, C)`, `A: 3` or `A: "min"`."""
+        _, key, item = field
+        assert key
+        span, entry = (key.at, item.end), graph.entry(key.text, (key.at, item.end))
+        if isinstance(item, Group):
+            if item.items and entry.edges:
+                raise self.source.error(key.at, f"{brief(key.text)} is listed twice.")
+            graph.add_children(span, key.text, [self._edge(graph, edge) for edge in item.items])
+            if item.head and (player := player_tag_in(item.head.text)):
+                entry.player = player
+            elif item.head and item.head.text not in ("dict", "list", "set", "tuple"):
+                self.prose.append((item.head.at, item.head.end))
+        elif isinstance(item, Atom) and (value := number_in(item.text)) is not None:
+            graph.add_value(span, key.text, value)
+        elif isinstance(item, Atom) and (player := player_tag_in(item.text)):
+            entry.player = player
+        elif isinstance(item, Atom) and not is_nothing(item):
+            graph.add_children(span, key.text, [Edge(item.at, item.text)])
+
+    def _add_member(self, graph: Graph, member: Item, *, is_edge: bool) -> None:
+        """From a set of edges, `(A, B)` or `(A, B, left)`; from one of nodes, `A` or `(A, MIN)`."""
+        parts = member.items if isinstance(member, Group) else [member]
+        words = [part for part in parts if isinstance(part, Atom)]
+        if len(words) != len(parts) or len(words) not in ((2, 3) if is_edge else (1, 2, 3)):
+            example = "an edge, such as (A, B)" if is_edge else "a node, such as A or (A, MIN)"
+            raise self.source.error(member.at, f"expected {example}.")
+        span, (name, *rest) = (member.at, member.end), words
+        if is_edge:
+            move = rest[1].text if rest[1:] else None
+            graph.add_children(span, name.text, [Edge(rest[0].at, rest[0].text, move)])
+        elif rest or number_in(name.text) is None:
+            graph.entry(name.text, span)
+        for word in () if is_edge else rest:
+            if (value := number_in(word.text)) is not None:
+                graph.add_value(span, name.text, value)
+            elif player := player_tag_in(word.text):
+                graph.entries[name.text].player = player
+            elif word.text.lower() not in ("leaf", "terminal"):
+                raise self.source.error(word.at, f"{brief(word.text)} is no player and no score.")
 
     def _edge(self, graph: Graph, item: Item) -> Edge:
         if isinstance(item, Atom):
@@ -124,7 +231,7 @@ class _Code:
             case [Atom() as label, Atom() as child] if number_in(label.text) is None:
                 if (value := number_in(child.text)) is None:
                     return Edge(child.at, child.text, label.text)
-                graph.add_value(label.at, label.text, value)
+                graph.add_value((item.at, item.end), label.text, value)
                 return Edge(label.at, label.text)
         raise self.source.error(
             item.at,
@@ -137,7 +244,7 @@ class _Code:
         source, given = self.source, self.chances
         assert given
         wanted: dict[tuple[str, ...], Group] = {}
-        for pair in given.items if isinstance(given, Group) else [given]:
+        for pair in given.items:
             if not isinstance(pair, Pair) or not isinstance(pair.value, Group):
                 raise source.error(pair.at, "expected a path and a list, as in (0,): [0.9, 0.1].")
             steps = [step.text for step in walk(pair.key) if isinstance(step, Atom)][::-1]
@@ -149,7 +256,10 @@ class _Code:
             below = [weighted(child, (*path, str(i))) for i, child in enumerate(node.children)]
             if not (group := wanted.pop(path, None)):
                 return node._replace(children=tuple(below))
-            words = [word if isinstance(word, Atom) else Atom(word.at, "[") for word in group.items]
+            words = [
+                word if isinstance(word, Atom) else Atom(word.at, word.end, "[")
+                for word in group.items
+            ]
             chances = [probability(source, word.at, word.text) for word in words]
             draft = Draft(group.at, node.name, node.value, node.player, node.move, None, below)
             draft.chances = chances
@@ -161,31 +271,48 @@ class _Code:
         return top
 
 
-def _opened(key: Atom | None, item: Item) -> _Fields:
-    """Takes off what only wraps a tree: `Tree(...)`, `(define t ...)`, `{"tree": ...}`."""
-    if not isinstance(item, Group) or not item.items:
-        return [(key, item)]
-    first, *rest = item.items
-    if item.head and item.head.text.lower() in _CONSTRUCTORS and isinstance(first, Group):
-        options = keyed(Group(item.at, "(", None, rest))
-        if len(options) == len(rest):
-            return [(key, first), *options]
-        if len(rest) == 1 and isinstance(rest[0], Atom):
-            return [(key, first), (Atom(rest[0].at, "root"), rest[0])]
-    if isinstance(first, Atom) and not first.quoted and first.text.lower() in _DEFINERS:
-        return [(key, rest[-1])] if 0 < len(rest) < 3 else [(key, item)]
-    entries = keyed(item)
-    if any(name.text.lower() in _HOLDERS and isinstance(value, Group) for name, value in entries):
-        return list(entries)
-    return [(key, item)]
+def _joined(source: Source, statements: list[Statement]) -> list[Statement]:
+    """`[3, 5], [2, 9]` is one tree without its outer brackets, as it is in Python."""
+    values, end = [statements[0].value], statements[0].value.end
+    for start, name, value in statements[1:]:
+        if name or source.bare[end:start].strip() != "," or keyed(value):
+            break
+        values, end = [*values, value], value.end
+    if len(values) == 1 or any(map(_is_edge_list, statements)):
+        return statements
+    source.note(
+        values[1].at,
+        f"the {len(values):,} parts with commas between them were read as the children of one "
+        "root. If they are separate trees, keep one.",
+    )
+    whole = Group(values[0].at, "[", None, values, has_commas=True, end=end)
+    return [statements[0]._replace(value=whole), *statements[len(values) :]]
 
 
-def _mentions_names(top: Item, among: _Fields) -> bool:
+def _is_edge_list(field: Statement) -> bool:
+    """Whether it is pairs such as (A, B), and not labelled leaves such as (A, 3)."""
+    members = field.value.items if isinstance(field.value, Group) else []
+    pairs = [member.items for member in members if isinstance(member, Group) and not member.head]
+    if not pairs or len(pairs) < len(members) or any(len(pair) not in (2, 3) for pair in pairs):
+        return False
+    if field.name and field.name.text.lower() in ("edges", "edge_list", "arcs"):
+        return True
+
+    def name(item: Item) -> str | None:
+        is_name = isinstance(item, Atom) and not (player_tag_in(item.text) or is_nothing(item))
+        return item.text if is_name and number_in(item.text) is None else None  # type: ignore[union-attr]
+
+    return all(name(pair[0]) for pair in pairs) and any(
+        name(pair[1]) and str(name(pair[1])).lower() not in ("leaf", "terminal") for pair in pairs
+    )
+
+
+def _mentions_names(top: Item, among: list[Statement]) -> bool:
     """Whether children are given by name, to be looked up elsewhere."""
     if is_object(top) or not isinstance(top, Group):
         return False
     entries = keyed(top)
-    names = {key.text for key, _ in [*entries, *among] if key}
+    names = {key.text for key, _ in entries} | {field.name.text for field in among if field.name}
     for below in [value for _, value in entries] or [top]:
         items = below.items if isinstance(below, Group) and not is_object(below) else []
         children = [item.value if isinstance(item, Pair) else item for item in items]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ttt_teach.formats.draft import Draft
-from ttt_teach.formats.source import Source
-from ttt_teach.formats.words import number_in
+from ttt_teach.formats.source import Source, Span
+from ttt_teach.formats.words import fraction_in, number_in
 from ttt_teach.games.nodes import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node
-from ttt_teach.games.protocol import MAX_DEPTH, Player, Value
+from ttt_teach.games.protocol import CHANCE, MAX_DEPTH, Player, Value
 from ttt_teach.notation import shortened
 
 
@@ -24,6 +24,8 @@ class Entry:
     edges: list[Edge] = field(default_factory=list)
     value: Value | None = None
     player: Player | None = None
+    label: str | None = None  # What to call it, if not by its key.
+    spans: list[Span] = field(default_factory=list)  # The text that describes it.
 
 
 class _Built(NamedTuple):
@@ -39,17 +41,35 @@ class Graph:
         self.source = source
         self.entries: dict[str, Entry] = defaultdict(Entry)
 
-    def add_children(self, at: int, name: str, edges: list[Edge]) -> None:
+    def entry(self, name: str, span: Span) -> Entry:
+        """The node that the text at `span` describes."""
         entry = self.entries[name]
+        entry.at = entry.at if entry.spans else span[0]
+        entry.spans.append(span)
+        return entry
+
+    def add_children(self, span: Span, name: str, edges: list[Edge]) -> None:
+        entry = self.entry(name, span)
         if not entry.edges:
-            entry.at = at
+            entry.at = span[0]
         entry.edges += edges
 
-    def add_value(self, at: int, name: str, value: Value) -> None:
-        entry = self.entries[name]
+    def add_edge(self, span: Span, name: str, edge: Edge, *, is_on_path: bool) -> None:
+        """Paths such as A -> B -> 3 and A -> B -> 5 share their first edge."""
+        known = self.entries[name].edges[-100:] if is_on_path else []
+        is_new = all(other[1:] != edge[1:] for other in known)
+        self.add_children(span, name, [edge] if is_new else [])
+
+    def add_value(self, span: Span, name: str, value: Value) -> None:
+        entry = self.entry(name, span)
         if entry.value not in (None, value):
-            raise self.source.error(at, f"{_short(name)} is given two different values.")
-        entry.at, entry.value = entry.at or at, value
+            raise self.source.error(span[0], f"{_short(name)} is given two different values.")
+        entry.value = value
+
+    def unreached(self) -> list[Span]:
+        """The text of the nodes that `build` left out."""
+        reached = {name for name, _ in self._built}
+        return [span for name in self.entries.keys() - reached for span in self.entries[name].spans]
 
     def build(
         self, start: Edge | None = None, *, all_names: bool = False, plies: int | None = None
@@ -99,7 +119,8 @@ class Graph:
         if entry is None and not self._all_names and (value := number_in(name)) is not None:
             return _Built(Node((), value), 1, 0)
         entry = entry or Entry(edge.at)
-        draft, size, height = Draft(entry.at, name, entry.value, entry.player), 1, 0
+        called = name if entry.label is None else entry.label
+        draft, size, height = Draft(entry.at, called, entry.value, entry.player), 1, 0
         self._path.append(name)
         for below in entry.edges if left != 0 else ():
             child = self._build(below)
@@ -107,9 +128,11 @@ class Graph:
             if size > MAX_TREE_NODES:
                 shared = "A child with several parents counts once under each."
                 raise source.error(below.at, f"{TOO_MANY_NODES} {shared}")
-            draft.children.append(
-                child.node._replace(move=below.move) if below.move else child.node
-            )
+            move = below.move
+            if move and (entry.player == CHANCE or "=" in move) and (chance := fraction_in(move)):
+                draft.chances.append(chance)
+                move = None
+            draft.children.append(child.node._replace(move=move) if move else child.node)
         self._path.pop()
         if height > MAX_DEPTH:
             raise source.error(entry.at, TOO_DEEP)

@@ -5,10 +5,19 @@ from functools import cached_property
 from ttt_teach.errors import brief
 from ttt_teach.formats.brackets import Atom, Group, Item, Pair, walk
 from ttt_teach.formats.draft import Draft
-from ttt_teach.formats.source import Source
-from ttt_teach.formats.words import not_a_number, number_in, player_in, probability, score
+from ttt_teach.formats.source import Source, Span
+from ttt_teach.formats.words import (
+    fraction_in,
+    not_a_number,
+    number_in,
+    player_in,
+    player_tag_in,
+    probability,
+    score,
+)
 from ttt_teach.games.nodes import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node, path_name
 from ttt_teach.games.protocol import CHANCE, MAX_DEPTH
+from ttt_teach.notation import counted, shortened
 
 _NOTHING = ("none", "null", "nil")
 _NO_NAME = ("list", "vector", "dict", "array", "np.array")
@@ -45,12 +54,35 @@ class Nested:
         self.source, self.top = source, top
         self._path: list[int] = []
         self._made = 1
+        self._spare_names: list[Span] = []
 
     def read(self) -> Node:
         top = self.top
         if isinstance(top, Group) and top.bracket == "{" and not is_object(top):
             top = top.items[0] if len(keyed(top)) == 1 else top  # {"A": {...}} names the root.
-        return self._draft(top).finish_root(self.source)
+        node = self._draft(top).finish_root(self.source)
+        self._doubt_tuples()
+        self.source.set_aside(self._spare_names, "code")
+        return node
+
+    def _doubt_tuples(self) -> None:
+        if (
+            not isinstance(self.top, Group)
+            or self.top.bracket != "["
+            or "(" not in self.source.bare
+        ):
+            return
+        ends = [g for g in self._groups if not any(isinstance(item, Group) for item in g.items)]
+        is_alike = len({(g.bracket, len(g.items)) for g in ends}) == 1 and ends[0].bracket == "("
+        if is_alike and all(not g.head and all(map(_is_number, g.items)) for g in ends):
+            first = min(ends, key=lambda group: group.at)
+            self.source.note(
+                first.at,
+                f"each tuple, such as {shortened(self.source.text[first.at : first.end], 30)}, was "
+                f"read as a node with {counted(len(first.items), 'leaf', 'leaves')}. If the tuples "
+                "are payoffs, one for each player, this is not their answer. If they are nodes, "
+                "write them in square brackets.",
+            )
 
     def _draft(self, item: Item) -> Draft:
         source, draft = self.source, Draft(item.at)
@@ -70,6 +102,8 @@ class Nested:
         self._made += len(children)
         if self._made > MAX_TREE_NODES:
             raise source.error(item.at, TOO_MANY_NODES)
+        if draft.player == CHANCE:
+            children = _with_weights(children)
         for index, child in enumerate(children):
             if isinstance(child, Atom):
                 draft.children.append(Node((), score(source, child.at, child.text)))
@@ -102,6 +136,9 @@ class Nested:
             raise not_a_number(self.source, group.head.at, group.head.text)
         if group.head:
             self._label(draft, group.head)
+            only = items[0] if len(items) == 1 and group.bracket == "(" else None
+            if isinstance(only, Group) and only.bracket == "[" and _is_plain_list(only):
+                return only.items  # max([3, 5])
             return items
         if len(items) == 2 and _is_number(items[0]) and (last := _as_label(items[1])):
             items = items[::-1] if last.quoted and group.bracket == "(" else items
@@ -116,6 +153,12 @@ class Nested:
             items = rest
         elif _is_number(first) and draft.name and self._is_value(group, rest):
             draft.value, items = score(self.source, first.at, self._atom(first).text), rest
+            if rest and not any(map(_is_plain_list, rest)) and not self._has_blank_values:
+                self.source.note(
+                    first.at,
+                    f"{self._atom(first).text[:20]} was read as the estimate of {draft.called}, "
+                    "since every leaf has a name. If it is a leaf, give it a name too.",
+                )
         else:
             items = items[1:]
         if draft.name and len(items) == 1 and _is_plain_list(items[0]):
@@ -151,28 +194,35 @@ class Nested:
         unlabelled = (g.items[2:] if _label_of(g.items) else g.items for g in self._groups)
         return not any(_is_number(item) for items in unlabelled for item in items)
 
+    @cached_property
+    def _has_blank_values(self) -> bool:
+        """A None after a label shows that the place is for the node's own value."""
+        return any(is_nothing(group.items[1]) for group in self._labelled)
+
     def _object(self, draft: Draft, group: Group) -> list[Item]:
         children: list[Item] = []
-        seen = set()
+        seen: dict[str, Span] = {}
         for key, item in keyed(group):
             role = _FIELDS.get(key.text.lower())
             if role is None or (role in seen and role != "name"):
                 problem = "repeats a field" if role else "is not one of a node's fields"
                 known = "name, value, player, move, probability and children"
                 raise self.source.error(key.at, f"{brief(key.text)} {problem}: {known}.")
-            seen.add(role)
+            if role == "name" and role in seen:  # An id and a label: the later one is shown.
+                self._spare_names.append(seen[role])
+            seen[role] = key.at, item.end
             if is_nothing(item):
                 continue
             if role == "children" and isinstance(item, Group):
                 children = item.items
                 continue
-            at, word, _ = self._atom(item)
+            at, _, word, _ = self._atom(item)
             if role == "value":
                 draft.value = score(self.source, at, word)
             elif role == "chance":
                 draft.chance = probability(self.source, at, word)
             elif role == "player":
-                draft.player = player_in(word)
+                draft.player = player_tag_in(word)
                 if not draft.player and word.lower() not in ("leaf", "terminal"):
                     raise self.source.error(at, f"{brief(word)} is not MAX, MIN or chance.")
             elif role == "children":
@@ -182,7 +232,11 @@ class Nested:
         return children
 
     def _label(self, draft: Draft, label: Atom) -> None:
-        if player := player_in(label.text):
+        # Before a bracket, as in mean(2, 9), a word is more likely a function than a name.
+        is_call = self.source.bare[label.end : label.end + 1] == "(" and label.text.islower()
+        if player := (player_tag_in if is_call else player_in)(label.text):
+            if draft.player not in (None, player):
+                raise self.source.error(label.at, "this node is given two players.")
             draft.player = player
         elif label.quoted or label.text.lower() not in _NO_NAME:
             draft.move, draft.name = draft.name, label.text
@@ -191,6 +245,20 @@ class Nested:
         if not isinstance(item, Atom):
             raise self.source.error(item.at, "a word or a number is needed here, not brackets.")
         return item
+
+
+def _with_weights(outcomes: list[Item]) -> list[Item]:
+    """`(0.9, 2), (0.1, 9)`, either way round, as `0.9: 2, 0.1: 9`."""
+    pairs = [item.items for item in outcomes if isinstance(item, Group) and _is_plain_list(item)]
+    if len(pairs) == len(outcomes) and all(len(pair) == 2 for pair in pairs):
+        for side in (0, 1):
+            weights = [isinstance(w := pair[side], Atom) and fraction_in(w.text) for pair in pairs]
+            others = [
+                isinstance(w := pair[1 - side], Atom) and fraction_in(w.text) for pair in pairs
+            ]
+            if all(weights) and not all(others):
+                return [Pair(pair[0].at, pair[side], pair[1 - side]) for pair in pairs]
+    return outcomes
 
 
 def _is_number(item: Item) -> bool:

@@ -7,8 +7,10 @@ from ttt_teach.errors import InputError
 from ttt_teach.formats.draft import Draft
 from ttt_teach.formats.labels import read_label, read_leaves, split_line, split_trailing_leaves
 from ttt_teach.formats.source import Line, Source
+from ttt_teach.formats.words import player_tag_in
 from ttt_teach.games.nodes import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node
 from ttt_teach.games.protocol import CHANCE, MAX_DEPTH
+from ttt_teach.notation import number
 
 _MARGIN = re.compile(
     r"((?:[+`\\|]-++>?|\|_++|--++>?|[ \t|\u2500-\u257f])*+)((?:[-*+•◦▪‣·–]|\d{1,3}[.)])[ \t]++)?"
@@ -43,9 +45,8 @@ def read_outline(source: Source, start: int) -> Node:
             child = path.pop()
             path[-1].adopt(source, child)
 
-    for line, last_depth, depth, next_depth in zip(
-        lines, [0, *depths], depths, [*depths[1:], 0], strict=False
-    ):
+    around = zip(lines, [0, *depths], depths, [*depths[1:], 0], strict=False)
+    for place, (line, last_depth, depth, next_depth) in enumerate(around):
         close_to(depth)
         at, has_lines = margin(line)[1], next_depth > depth
         under_chance = bool(path) and path[-1].player == CHANCE
@@ -63,8 +64,10 @@ def read_outline(source: Source, start: int) -> Node:
         is_inner = has_lines or bool(listed)
         draft = read_label(source, at, label, is_inner=is_inner, under_chance=under_chance)
         path.append(draft)
-        if len(listed) == 1 and has_lines and listed[0].text.upper() in ("MAX", "MIN", "CHANCE"):
-            draft.player = read_label(source, at, listed, is_inner=True, under_chance=False).player
+        if len(listed) == 1 and has_lines and (player := player_tag_in(listed[0].text)):
+            if draft.player not in (None, player):
+                raise source.error(listed[0].at, "this node is given two players.")
+            draft.player = player
             continue
         nodes += sum(token.is_number for token in listed)
         if nodes > MAX_TREE_NODES + len(lines):
@@ -78,8 +81,32 @@ def read_outline(source: Source, start: int) -> Node:
         else:
             for leaf in leaves:
                 draft.adopt(source, leaf)
+        if has_lines and draft.value is not None and not draft.player:
+            _doubt_estimate(source, draft, lines, depths, place)
     close_to(1)
     return path[0].finish_root(source)
+
+
+def _doubt_estimate(
+    source: Source, draft: Draft, lines: list[Line], depths: list[int], place: int
+) -> None:
+    """A line with a value and lines below it may be a leaf whose neighbour is indented too far."""
+    line, below = lines[place : place + 2]
+    step, first_step = (margin(b)[0] - margin(a)[0] for a, b in ((line, below), lines[:2]))
+    has_one_line = depths[place + 2 : place + 3] <= [depths[place]]
+    value = number(draft.value or 0)
+    if has_one_line and step < first_step:
+        raise source.error(
+            margin(below)[1],
+            f"this line is indented a little further than the leaf {value} above it. Line the two "
+            "up, or indent this one as far as other children are.",
+        )
+    if has_one_line or not draft.name:
+        source.note(
+            draft.at,
+            f"{value} has lines indented below it, so it was read as an estimate and not as a "
+            "leaf. If it is a leaf, take back the indentation below it.",
+        )
 
 
 def _agreed_depths(source: Source, lines: list[Line]) -> list[int]:

@@ -9,17 +9,22 @@ from typing import cast
 from ttt_teach.errors import InputError, one_of, whole_number
 from ttt_teach.formats.adjacency import read_adjacency
 from ttt_teach.formats.cs188 import is_cs188, read_cs188
-from ttt_teach.formats.detection import find_tree
+from ttt_teach.formats.detection import Form, find_tree
 from ttt_teach.formats.literals import read_literals
+from ttt_teach.formats.mermaid import read_mermaid
+from ttt_teach.formats.named import Edge, Graph
+from ttt_teach.formats.notes import notes_on
 from ttt_teach.formats.outline import read_outline
-from ttt_teach.formats.rows import read_rows
+from ttt_teach.formats.rows import from_leaves, read_rows
 from ttt_teach.formats.settings import Settings
 from ttt_teach.formats.source import MAX_BYTES, TOO_LARGE, Source, decode
-from ttt_teach.formats.stored import MAX_SAVED_BYTES, from_json, is_saved
+from ttt_teach.formats.stored import MAX_SAVED_BYTES, from_json, is_saved, text_above
 from ttt_teach.formats.words import refuse_decimal_commas
+from ttt_teach.games.naming import role_name
 from ttt_teach.games.nodes import MAX_TREE_NODES, TOO_MANY_NODES, Node
-from ttt_teach.games.protocol import MAX, PLAYERS, Player
+from ttt_teach.games.protocol import CHANCE, MAX, PLAYERS, Player, opponent
 from ttt_teach.games.tree import Tree
+from ttt_teach.notation import counted, shortened
 
 
 def read_tree(text: str | bytes, root: str | None = None, branching: int | None = None) -> Tree:
@@ -27,6 +32,7 @@ def read_tree(text: str | bytes, root: str | None = None, branching: int | None 
 
     `root` says who moves first, and `branching` gives a row of leaves its shape. Where the text
     says these too, it must agree. Whatever is unclear raises an InputError with line and column.
+    The tree's `notes` say what was ignored or assumed.
     """
     first = None if root is None else cast(Player, one_of("root", root, PLAYERS))
     if branching is not None:
@@ -34,20 +40,24 @@ def read_tree(text: str | bytes, root: str | None = None, branching: int | None 
     if isinstance(text, str | bytes) and len(text) > MAX_SAVED_BYTES:
         raise InputError(TOO_LARGE)
     decoded = decode(text)
-    if is_saved(decoded):
-        tree = from_json(decoded)
-    elif len(decoded) > MAX_BYTES or len(decoded.encode(errors="replace")) > MAX_BYTES:
+    saved = from_json(decoded) if is_saved(decoded) else None
+    typed = decoded if saved is None else text_above(decoded)
+    if len(typed) > MAX_BYTES or len(typed.encode(errors="replace")) > MAX_BYTES:
         raise InputError(TOO_LARGE)
-    else:
-        settings = Settings(Source(decoded), first, branching)
-        with _collector_paused():
-            tree, branching = _read_typed(settings.source, settings), settings.branching
+    settings = Settings(source := Source(typed), first, branching)
+    with _collector_paused():
+        if saved is None:
+            tree = _read_typed(source, settings)
+        else:  # It says everything itself, so a title above it is only checked against it.
+            tree = saved
+            source.set_aside([(0, len(source.text))], "code")
+        tree.notes = notes_on(tree, settings, doubt_nodes=saved is None)
     if first not in (None, tree.to_move(0)):
         raise InputError(
             f"root is given as {first!r}, but the text makes the root {tree.to_move(0)!r}. "
             "Remove one of the two."
         )
-    for state in range(len(tree) if branching else 0):
+    for state in range(len(tree) if (branching := settings.branching) else 0):
         if len(tree.actions(state)) not in (0, branching):
             raise InputError(
                 f"branching is given as {branching}, but the text shows its own shape, in which "
@@ -71,27 +81,86 @@ def _collector_paused() -> Iterator[None]:
 def _read_typed(source: Source, settings: Settings) -> Tree:
     if is_cs188(source):
         start, top = 0, read_cs188(source, settings)
+        settings.read_asides()
+    elif _fewest_nodes(source.bare) > MAX_TREE_NODES:
+        raise InputError(TOO_MANY_NODES)
     else:
-        if _fewest_nodes(source.bare) > MAX_TREE_NODES:
-            raise InputError(TOO_MANY_NODES)
         form, start = find_tree(source, settings)
-        refuse_decimal_commas(source, start)
-        if form == "brackets":
-            top = read_literals(source, start, settings)
-        elif form == "rows":
-            top = read_rows(source, start, settings)
-        else:
-            top = (
-                read_outline(source, start) if form == "outline" else read_adjacency(source, start)
-            )
+        top = _shaped(_read_form(form, source, start, settings), start, settings)
+    if settings.root_name and settings.root_name[0] == top.name:
+        settings.understood.add(settings.root_name[1])
     if top.player:
         settings.set("root", top.player, start)
-    if settings.levels:
-        top = _by_level(top, settings.levels, 0)
     try:
-        return Tree.from_node(top, settings.root or MAX)
+        tree = Tree.from_node(top, settings.root or MAX)
+        if settings.levels:
+            levels = _levels_to(tree.depth, settings.levels, source)
+            tree = Tree.from_node(_by_level(top, levels, 0), tree.first)
     except InputError as error:
         raise source.error(start, str(error)) from None
+    return tree
+
+
+def _read_form(form: Form, source: Source, start: int, settings: Settings) -> Node:
+    read: Node | Graph
+    if form == "brackets":
+        read = read_literals(source, start, settings)
+    elif form == "mermaid":
+        read = read_mermaid(source, start)
+    else:
+        refuse_decimal_commas(source, start)
+        if form == "rows":
+            return read_rows(source, start, settings)
+        read = (read_outline if form == "outline" else read_adjacency)(source, start)
+    if isinstance(read, Graph):
+        name, span = settings.root_name or ("", (0, 0))
+        graph, read = read, read.build(Edge(span[0], name) if name in read.entries else None)
+        source.set_aside(graph.unreached(), "code")
+    if form in ("outline", "adjacency") and read.name and not read.player:
+        _doubt_root(source, start, read)
+    return read
+
+
+def _doubt_root(source: Source, start: int, top: Node) -> None:
+    """Lines that were meant to be one tree can also be read as a title and a smaller tree."""
+    name = shortened(top.name or "", 24)
+    if not top.children and source.typed[:start].strip() and source.asides()[0].start < start:
+        raise source.error(
+            start,
+            f"{name} has a value, but no line says whose child it is. Indent each node below its "
+            "parent, or list the children, as in A: B C.",
+        )
+    if len(top.children) == 1 and top.children[0].children:
+        advice = "If it is a title, start its line with #."
+        source.note(start, f"{name} was read as a root with one child. {advice}")
+
+
+def _shaped(top: Node, start: int, settings: Settings) -> Node:
+    """In any form, leaves in one level are a row when a branching factor is given."""
+    leaves, branching = list(top.children), settings.branching
+    if top.probabilities or not leaves or branching in (None, len(leaves)):
+        return top
+    if any(leaf.children for leaf in leaves):
+        return top
+    return top._replace(children=from_leaves(settings.source, start, leaves, branching).children)
+
+
+def _levels_to(depth: int, given: tuple[Player, ...], source: Source) -> list[Player]:
+    """Who moves at each level. Sides that take turns go on doing so; anything else repeats."""
+    turns = [given[0], opponent(given[0])]
+    takes_turns = (
+        CHANCE not in given and len(given) > 1 and [*given] == (turns * len(given))[: len(given)]
+    )
+    pattern = turns if takes_turns else given
+    levels = [pattern[level % len(pattern)] for level in range(depth)]
+    if len(given) != depth and not takes_turns and depth:
+        named = shortened(", ".join(map(role_name, levels)), 80)
+        source.note(
+            None,
+            f"The tree has {counted(depth, 'level')} of choices and “Levels” lists {len(given):,}, "
+            f"so they were read as {named}. To say otherwise, list one for each level.",
+        )
+    return levels
 
 
 def _fewest_nodes(text: str) -> int:
@@ -107,8 +176,8 @@ def _fewest_nodes(text: str) -> int:
     return numbers // (2 if "chance" in text.lower() else 1) - text.count("=") - text.count(":")
 
 
-def _by_level(node: Node, levels: tuple[Player, ...], depth: int) -> Node:
+def _by_level(node: Node, levels: list[Player], depth: int) -> Node:
     if not node.children:
         return node
     children = tuple([_by_level(child, levels, depth + 1) for child in node.children])
-    return node._replace(children=children, player=node.player or levels[depth % len(levels)])
+    return node._replace(children=children, player=node.player or levels[depth])

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeAlias
 
+from ttt_teach.errors import brief
 from ttt_teach.formats.settings import Settings
 from ttt_teach.formats.source import Line, Source
 from ttt_teach.formats.words import CALLED_NUMBER, SIGNS, number_in, score
@@ -18,7 +20,13 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _CELL = re.compile(rf"{CALLED_NUMBER}|[^\s,;|]+")
+_INDEX_HEADING = re.compile(
+    r'(?im)(?:^|[,;|\t])[ "]*+(?:leaf|node|index|idx|i|id|n|no|nr|number|position|#)[ ".]*+'
+    r'(?:[,;|\t]|(?<= )\w++ *+$|$)|^[,;]"?\w'
+)
 _GAP = re.compile(r"[^\s,;] *+[,;] *+([,;])[ ,;]*+[^\s,;]")
+
+_Row: TypeAlias = list[re.Match[str]]
 
 
 def is_row(source: Source, line: Line) -> bool:
@@ -34,24 +42,49 @@ def is_row(source: Source, line: Line) -> bool:
         return False
     numbers = sum(number_in(cell) is not None for cell in cells)
     numeric = all(re.match(rf"[{SIGNS}.]?\d", cell) for cell in cells)
-    return numeric or numbers == len(cells) or (numbers >= 3 and numbers > len(cells) / 2)
+    if re.search(r"[^\s,;|] +[^\s,;|]", text):  # A title has spaces between its words.
+        is_mostly_numbers = numbers >= 3 and numbers > len(cells) / 2
+    else:
+        is_mostly_numbers = numbers > len(cells) / 2 or number_in(cells[0]) is not None
+    return numeric or numbers == len(cells) or is_mostly_numbers
+
+
+def is_named_row(source: Source, line: Line) -> bool:
+    """Whether a line is a name and then numbers, as in a table."""
+    text = source.text[line.at : line.end][:400]
+    name, *cells = _CELL.findall(text) or [""]
+    has_columns = len(cells) > 1 or re.search(r"\S *[,;|\t]", text)
+    is_name = name.isidentifier() and number_in(name) is None and not _LABEL.match(text)
+    return bool(is_name and cells and has_columns) and None not in map(number_in, cells)
 
 
 def read_rows(source: Source, start: int, settings: Settings) -> Node:
     if gap := _GAP.search(source.bare, start):
         raise source.error(gap.start(1), "a number is missing before this separator.")
+    lines = list(source.lines(start))
+    if len(lines) > 1 and all(is_named_row(source, line) for line in lines):
+        return _from_table(source, lines, settings)
+    labels = [_LABEL.match(source.bare, line.at, line.end) for line in lines]
+    rows = [
+        list(_CELL.finditer(source.text, label.end() if label else line.at, line.end))
+        for line, label in zip(lines, labels, strict=True)
+    ]
     cells: list[Node] = []
-    last_row, last_at, counts_end = 0, start, None
-    for line in source.lines(start):
-        label = _LABEL.match(source.bare, line.at, line.end)
+    last_row, last_at, counts_end = 0, lines[-1].start, None
+    for label, row in zip(labels, _without_index(source, rows, settings), strict=True):
         if label and not label[1] and cells:
             counts_end = len(cells)
-        last_row, last_at = len(cells), line.start
-        for cell in _CELL.finditer(source.text, label.end() if label else line.at, line.end):
-            cells.append(Node((), score(source, cell.start(), cell[0].strip('"'))))
+        last_row = len(cells)
+        cells += [Node((), score(source, cell.start(), cell[0].strip('"'))) for cell in row]
     split = counts_end or last_row
     if settings.branching is None and split:
         if tree := from_counts(source, last_at, cells[:split], cells[split:]):
+            if not any(labels) and (fits := branchings_that_fit(len(cells))[:-1]):
+                source.note(
+                    start,
+                    "the numbers above the last line were read as child counts. If they are "
+                    f"leaves too, add the line “Branching: {fits[0]}”.",
+                )
             return tree
         problem = (
             "if the numbers above are child counts, level by level, they do not fit the "
@@ -61,6 +94,52 @@ def read_rows(source: Source, start: int, settings: Settings) -> Node:
     if counts_end:
         raise source.error(last_at, "give child counts or a branching factor, not both.")
     return from_leaves(source, start, cells, settings.branching)
+
+
+def _from_table(source: Source, lines: list[Line], settings: Settings) -> Node:
+    """A row for each leaf, or for each child of the root."""
+    rows: dict[str, Node] = {}
+    for line in lines:
+        name, *cells = _CELL.finditer(source.text, line.at, line.end)
+        if name[0] in rows:
+            problem = f"{brief(name[0])} has a second row in this table. Give each node one row."
+            raise source.error(name.start(), problem)
+        leaves = tuple(Node((), score(source, cell.start(), cell[0])) for cell in cells)
+        rows[name[0]] = (Node(leaves) if leaves[1:] else leaves[0])._replace(name=name[0])
+    if not any(row.children for row in rows.values()):
+        return from_leaves(source, lines[0].at, list(rows.values()), settings.branching)
+    source.note(
+        lines[0].at,
+        "each row of the table was read as one child of the root, with its leaves. "
+        "For another shape, use brackets or an outline.",
+    )
+    return Node(tuple(rows.values()))
+
+
+def _without_index(source: Source, rows: list[_Row], settings: Settings) -> list[_Row]:
+    """Leaves out a column that numbers the rows, where its dots or a heading show that."""
+    if len(rows) < 2 or min(map(len, rows)) < 2:
+        return rows
+    at, columns = rows[0][0].start(), [[row[side] for row in rows] for side in (0, -1)]
+    has_heading = _INDEX_HEADING.search(source.typed, max(0, at - 400), at)
+    if _counts_up(columns[0]) and all(cell[0][-1] in ".)" for cell in columns[0]):
+        return [row[1:] for row in rows]
+    for column, rest in zip(columns, (slice(1, None), slice(-1)), strict=True):
+        if has_heading and _counts_up(column):
+            advice = "If it holds leaves, delete its heading."
+            source.note(at, f"the column that counts up was read as row numbers. {advice}")
+            return [row[rest] for row in rows]
+    lines = {"column": columns[0], "last column": columns[1], "row": rows[0][3:] and rows[0]}
+    for name, cells in lines.items():
+        if settings.branching and cells[2:] and _counts_up(cells):
+            advice = "If it only numbers the leaves, delete it."
+            source.note(at, f"the {name} that counts up was read as leaves. {advice}")
+    return rows
+
+
+def _counts_up(cells: _Row) -> bool:
+    numbers = [number_in(cell[0].strip('")')) for cell in cells]
+    return numbers[0] in (0, 1) and numbers == [n + (numbers[0] or 0) for n in range(len(cells))]
 
 
 def from_leaves(source: Source, at: int, level: list[Node], branching: int | None) -> Node:
@@ -116,9 +195,14 @@ def _fills(leaves: int, branching: int) -> bool:
     return leaves == branching
 
 
-def _advice(leaves: int) -> str:
+def branchings_that_fit(leaves: int) -> list[int]:
+    """From the smallest. The last is one level with all of the leaves."""
     roots = {round(leaves ** (1 / depth)) for depth in range(1, leaves.bit_length())}
-    fits = [str(root) for root in sorted(roots) if root > 1 and _fills(leaves, root)] or ["2"]
+    return [root for root in sorted(roots) if root > 1 and _fills(leaves, root)]
+
+
+def _advice(leaves: int) -> str:
+    fits = list(map(str, branchings_that_fit(leaves))) or ["2"]
     return (
         f"a branching factor is needed: {listed(fits, 'or')} would fit. "
         f'Add the line "Branching: {fits[0]}", or show the shape with brackets.'

@@ -1,9 +1,12 @@
-"""Text as people save it, cleaned without moving anything, so that errors can name a place."""
+"""Text as people save it, and the account of what has been set aside from it.
+
+Nothing is ever moved, so that an error or a note can name a place.
+"""
 
 import codecs
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, TypeAlias
 
 from ttt_teach.errors import InputError, brief
 
@@ -20,10 +23,17 @@ _STRING_OR_COMMENT = re.compile(
     rf"({_QUOTED})|(?<!\w)#(?!\(|N/A|[A-Z/0]+[!?]).*"
     r"|(?<![^\s,;\])}\[({\d])//.*|(?<!/)/\*(?s:.*?)(?:\*/|\Z)|;; .*"
     r"|^[ \t]*+(?:[;%] *+[^\W\d].*|(?:import|from [\w.]+ import) [\w., *]+$|print\(.*"
-    r"|(?:>>>|\.\.\.)(?= )|[-=_*~,;\t ]{3,}+$|[,;]++$))",
+    r"|(?:>>>|\.\.\.)(?= )|[-=_*~,;\t ]{3,}+$|[,;]++$|(?=[-: ]*+\|)(?=[|: ]*+-)[-|: ]++$))",
     re.MULTILINE,
 )
 _STRING = re.compile(rf"""(?=["'“„”‘’]){_QUOTED}""")
+# Quotes around it all: Markdown's, or those that cmd.exe leaves in an argument.
+_WRAPPING = re.compile(
+    r"""\A\s*+(?:(?!```[\w+-]* *\n)(`++)[^`]++(`++)|(")[^"]++(")|(')[^']++(')"""
+    r"""|([“‘])[^“”‘’]++([”’]))\s*+\Z"""
+    r"|^[ \t]*+(['`])[\[({][^'`\n]*[\])}](['`])[ \t]*+$",
+    re.MULTILINE,
+)
 _SPACES = re.compile(r"[^\S\n\t ]|[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
@@ -33,6 +43,19 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+
+Span: TypeAlias = tuple[int, int]
+# Prose may hold settings. Code holds none, but may hold a risk. A remark holds neither.
+AsideKind: TypeAlias = Literal["prose", "code", "remark"]
+
+
+class Aside(NamedTuple):
+    """Text that is not part of the tree."""
+
+    start: int
+    end: int
+    kind: AsideKind
 
 
 class Line(NamedTuple):
@@ -85,30 +108,53 @@ def unquoted(string: str) -> str:
 class Source:
     """Three versions of a text, in which each character keeps its offset.
 
-    `typed` has plain spaces and line ends. `text` has its comments blanked too. `bare` also has
-    its strings filled in, so that what they hold is never taken for punctuation.
+    `typed` has plain spaces and line ends. In `text`, whatever is set aside is blank; a form must
+    read or refuse all the rest. `bare` also has its strings filled in, so that what they hold is
+    never taken for punctuation.
     """
 
     def __init__(self, text: str) -> None:
         text = re.sub("\r\n?|[\x85\u2028\u2029]", "\n", text).rstrip("\x1a")
-        self.typed = _SPACES.sub(" ", text)
+        self.typed = _WRAPPING.sub(_unwrapped, _SPACES.sub(" ", text))
         if control := _CONTROL.search(self.typed):
             raise self.error(control.start(), f"{control[0]!r} is not plain text.")
-        self.text = _STRING_OR_COMMENT.sub(lambda found: found[1] or _blank(found[0]), self.typed)
+        self.notes: list[tuple[int | None, str]] = []
+        self._asides: list[Aside] = []
+        self.text = _STRING_OR_COMMENT.sub(self._without_comment, self.typed)
         self.bare = _STRING.sub(lambda found: f'"{"_" * (len(found[0]) - 2)}"', self.text)
 
-    def erase(self, spans: list[tuple[int, int]]) -> None:
-        """Blanks each span from its start to its end. They must not overlap."""
+    def _without_comment(self, found: re.Match[str]) -> str:
+        if found[1]:
+            return found[1]
+        self._asides.append(Aside(*found.span(), "code" if "print(" in found[0] else "prose"))
+        return _blank(found[0])
 
-        def without(text: str) -> str:
-            pieces: list[str] = []
-            done = 0
-            for start, end in sorted(spans):
-                pieces += text[done:start], _blank(text[start:end])
-                done = end
-            return "".join(pieces) + text[done:]
+    def set_aside(self, spans: Iterable[Span], kind: AsideKind = "prose") -> None:
+        """The one way to take text out of the tree. What is no setting is echoed in the notes."""
+        spans = sorted(spans)
+        self._asides += [Aside(start, end, kind) for start, end in spans if start < end]
+        self.text, self.bare = blanked(self.text, spans), blanked(self.bare, spans)
 
-        self.text, self.bare = without(self.text), without(self.bare)
+    def drop_markup(self, spans: Iterable[Span]) -> None:
+        """For what only says which form follows, such as ```python."""
+        spans = sorted(spans)
+        self.typed, self.text, self.bare = (
+            blanked(version, spans) for version in (self.typed, self.text, self.bare)
+        )
+
+    def asides(self) -> list[Aside]:
+        """In order. One inside another, as a comment in a function, counts as part of that."""
+        outermost: list[Aside] = []
+        for aside in sorted(self._asides, key=lambda aside: (aside.start, -aside.end)):
+            done = outermost[-1].end if outermost else 0
+            if aside.end > done:
+                outermost.append(aside._replace(start=max(aside.start, done)))
+        return outermost
+
+    def note(self, at: int | None, assumption: str) -> None:
+        """Records a reading that the text allows but does not force, and how to say otherwise."""
+        if (at, assumption) not in self.notes[-20:]:
+            self.notes.append((at, assumption))
 
     def lines(self, start: int = 0) -> Iterator[Line]:
         """The lines of `bare` that hold something."""
@@ -116,10 +162,31 @@ class Source:
             if text := found[0].rstrip():
                 yield Line(found.start(), text)
 
+    def line_of(self, at: int) -> str:
+        return f"Line {self.typed.count(chr(10), 0, at) + 1}"
+
     def error(self, at: int, message: str) -> InputError:
-        line, column = self.typed.count("\n", 0, at) + 1, at - self.typed.rfind("\n", 0, at)
-        return InputError(f"Line {line}, column {column}: {message}")
+        column = at - self.typed.rfind("\n", 0, at)
+        return InputError(f"{self.line_of(at)}, column {column}: {message}")
 
 
-def _blank(text: str) -> str:
-    return "\n".join(" " * len(line) for line in text.split("\n"))
+def blanked(text: str, spans: Iterable[Span], fill: str = " ") -> str:
+    """`text` with each of the sorted `spans` filled in, and its line ends kept."""
+    pieces: list[str] = []
+    done = 0
+    for start, end in spans:
+        start = max(start, done)
+        pieces += text[done:start], _blank(text[start:end], fill)
+        done = max(start, end)
+    return "".join(pieces) + text[done:]
+
+
+def _blank(text: str, fill: str = " ") -> str:
+    return "\n".join(fill * len(line) for line in text.split("\n"))
+
+
+def _unwrapped(found: re.Match[str]) -> str:
+    quotes = (found.span(group) for group, quote in enumerate(found.groups(), 1) if quote)
+    return blanked(
+        found[0], [(start - found.start(), end - found.start()) for start, end in quotes]
+    )

@@ -26,6 +26,12 @@ def is_saved(text: str) -> bool:
     return bool(_SIGNATURE.search(text) and _OPENING.search(text))
 
 
+def text_above(text: str) -> str:
+    """What stands above a saved tree that was pasted, apart from a code fence."""
+    opening = _OPENING.search(text)
+    return re.sub(r"(?m)^[ \t]*[`~]{3}.*", "", text[: opening.start() if opening else 0])
+
+
 def to_json(tree: Tree) -> str:
     lines, stack = [], [tree.node()]
     encode = json.JSONEncoder(ensure_ascii=False).encode

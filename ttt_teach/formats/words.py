@@ -14,7 +14,11 @@ from ttt_teach.games.values import as_score
 SIGNS = "-+−–—\u2010\u2011\u2012\uff0d\ufe63"
 # Numbers that code spells with brackets.
 CALLED_NUMBER = rf"""[{SIGNS}]?(?i:float\( *["'][^"'\n]{{1,12}}["'] *\)|Fraction\([-\d, ]+\))"""
-PLAYER_WORD = r"(?i:max(?:imi[sz](?:er|ing))?|min(?:imi[sz](?:er|ing))?|chance)"
+PLAYER_WORD = r"(?i:(?:max|min)(?:imi[sz](?:er|ing))?|chance|exp(?:ect(?:ation)?)?|avg|average)"
+# Where only a player can stand, as in `B (random)`, more words mean one.
+PLAYER_TAG = (
+    rf"(?i:{PLAYER_WORD}|(?:max|min)(?:imum|imi[sz]e)|expect(?:ed|imax)|rand(?:om)?|mean|nature)"
+)
 
 _PLAIN_SIGNS = str.maketrans(dict.fromkeys(SIGNS[2:], "-"))
 _DECIMAL = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?")
@@ -25,6 +29,16 @@ _SYMBOLS: dict[str, Player] = {
     **dict.fromkeys("▲△", MAX),
     **dict.fromkeys("▼▽", MIN),
     **dict.fromkeys("●○◯", CHANCE),
+}
+_SUGGESTIONS: dict[Player, re.Pattern[str]] = {
+    MAX: re.compile(r"\bmax(?:im(?!ax)\w*|\w|node|player)?\b|[▲△]"),
+    MIN: re.compile(
+        r"\bmin(?:im(?!ax)\w*|[^eidtks\W]|node|player)?\b|[▼▽]|\bopponent|\badversary|\benemy"
+    ),
+    CHANCE: re.compile(
+        r"\b(?:chance|expect(?!ed (?:out|ans|res))|random|stochastic|gamble|lottery)"
+        r"|\b(?:exp|avg|average|rand|dice|die|coin|nature)\b|[●○◯]"
+    ),
 }
 _COMMA_PAIR = re.compile(rf"(?<![\w.])(?<!\d,)(?<!\d,[{SIGNS}])(\d++),(\d++)(?![\w.]|,\S)")
 _NEIGHBOUR_AFTER = re.compile(rf" *;|[ \t]+[{SIGNS}]?\d|, +[{SIGNS}]?\d+,\d+(?!\d|,\S)")
@@ -80,11 +94,31 @@ def probability(source: Source, at: int, word: str) -> Fraction:
     return Fraction(str(value)) / whole
 
 
+def fraction_in(word: str) -> Fraction | None:
+    """The number above 0 and below 1 that `word` spells, as in 0.9, 90% or p=9/10."""
+    word = word.lower().removeprefix("p=")
+    value = number_in(word.removesuffix("%"))
+    whole = 100 if word.endswith("%") else 1
+    return Fraction(str(value)) / whole if value and 0 < value < whole else None
+
+
 def player_in(word: str) -> Player | None:
     word = word.strip()
-    if not re.fullmatch(PLAYER_WORD, word, re.ASCII):
+    return player_tag_in(word) if word in _SYMBOLS or re.fullmatch(PLAYER_WORD, word) else None
+
+
+def player_tag_in(word: str) -> Player | None:
+    word = word.strip()
+    if not re.fullmatch(PLAYER_TAG, word, re.ASCII):
         return _SYMBOLS.get(word)
-    return CHANCE if word.lower() == CHANCE else cast(Player, word[:3].lower())
+    return cast(Player, side) if (side := word[:3].lower()) in (MAX, MIN) else CHANCE
+
+
+def players_suggested(text: str) -> set[Player]:
+    """Those that a name or a sentence hints at, in any form: MIN_A, minNode2, "the opponent"."""
+    text = re.sub(r"(?i)mini?[-_]?max|max-?min\b", lambda both: both[0][:3] + "imax", text)
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\d_]", " ", text).lower()
+    return {player for player, pattern in _SUGGESTIONS.items() if pattern.search(words)}
 
 
 def refuse_decimal_commas(source: Source, start: int) -> None:

@@ -14,7 +14,7 @@ _ROOMY_NODES = 5000  # Past this nobody edits by hand, and spaces would fill the
 _RESERVED = re.compile(
     r"(?i)[phv]|prob(ability)?|values?|eval|estimate|heuristic|scores?|utilit(y|ies)|node|nan"
     r"|leaf|leaves|terminals?|payoffs?|structure|counts?|shape|branching(_factor)?|levels|layers"
-    r"|players|import|from|print|dict|start_state|successors|(?:\w+_)(?:leaf|leaves|values?)"
+    r"|players|import|from|print|dict|def|graph|flowchart|start_state|successors|(?:\w+_)(?:leaf|leaves|values?)"
 )
 
 

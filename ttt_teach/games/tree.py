@@ -57,6 +57,7 @@ class Tree:
 
     def _index(self, top: Node, first: Player) -> None:
         self.first = first  # With `node()`, all that `from_node` needs to make it again.
+        self.notes: list[str] = []  # What `read_tree` ignored or assumed.
         self._nodes = [top]
         self._parents = [-1]
         self._first_child: list[int] = []
