@@ -10,6 +10,7 @@ from ttt_teach.explain.scene import Glyph, Layer, Mark, Scene, box, text
 from ttt_teach.explain.search_reel import FULL_WIDTH, MOST_NODES, counts, heading, tree_view
 from ttt_teach.explain.whole_tree import WholeTree
 from ttt_teach.games.board import BoardGame
+from ttt_teach.games.checked import own_rules
 from ttt_teach.games.naming import move_name
 from ttt_teach.games.protocol import Action, State
 from ttt_teach.games.tree import Tree
@@ -107,7 +108,7 @@ class Comparison:
         return states
 
     def _moves(self) -> Sequence[Action]:
-        return () if self._is_whole else unwrapped(self._game).actions(self._states()[-1])
+        return () if self._is_whole else own_rules(self._game).actions(self._states()[-1])
 
     def _visits(self, line: Sequence[Action]) -> list[Visit | None]:
         """Where `line` leads in each search, or None where that was skipped."""

@@ -19,9 +19,8 @@ from ttt_teach.explain.node_picture import (
 )
 from ttt_teach.explain.scene import LINE_HEIGHT, Glyph, Layer, Mark, Scene, edge, text, text_width
 from ttt_teach.games.chance import probabilities_of
-from ttt_teach.games.checked import Checked
+from ttt_teach.games.checked import own_rules
 from ttt_teach.games.protocol import CHANCE, Action, Game, State
-from ttt_teach.games.wrappers import layers
 from ttt_teach.notation import number
 
 _USUAL_HEIGHT = 340
@@ -100,7 +99,7 @@ class Outline:
 
     def _grow(self, game: Game, state: State, depth: int | None, limit: int) -> list[list[Spot]]:
         # Without the wrappers, so that a new move order does not rearrange the picture.
-        rules = next((g for g in layers(game) if isinstance(g, Checked)), layers(game)[-1])
+        rules = own_rules(game)
         rows = [[Spot(Position(state, depth == 0 or game.is_terminal(state)), None, "")]]
         size = 1
         while inner := [spot for spot in rows[-1] if not spot.at.is_leaf]:

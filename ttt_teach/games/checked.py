@@ -11,7 +11,7 @@ from ttt_teach.games.board import BoardGame
 from ttt_teach.games.protocol import CHANCE, PLAYERS, Action, Game, Player, State, Value
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.values import as_probabilities, as_score
-from ttt_teach.games.wrappers import Wrapper, adds_chance, unwrapped
+from ttt_teach.games.wrappers import Wrapper, adds_chance, layers, unwrapped
 from ttt_teach.notation import listed
 
 _METHODS = ("to_move", "actions", "result", "is_terminal", "utility")
@@ -34,6 +34,11 @@ def as_game(thing: object) -> Game:
     return Checked(cast(Game, thing))
 
 
+def own_rules(game: Game) -> Game:
+    """`game` without its variations, so with every legal move in the game's own order."""
+    return next((layer for layer in layers(game) if isinstance(layer, Checked)), unwrapped(game))
+
+
 def start_state(game: Game, state: State) -> State:
     """Where to start: `state`, or the game's initial state if that is None."""
     if state is None:
@@ -47,7 +52,8 @@ def start_state(game: Game, state: State) -> State:
 
 def _is_built_in(game: object) -> bool:
     # By module, not isinstance: a learner's subclass may override anything.
-    return type(game).__module__.startswith("ttt_teach.games.")
+    is_ours = type(game).__module__.startswith("ttt_teach.games.")
+    return is_ours and not any(name in vars(game) for name in _METHODS)
 
 
 def _require_hashable(state: State, source: str) -> None:

@@ -6,7 +6,9 @@ from ttt_teach.games.board import BoardGame
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Game, Player, State
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import unwrapped
-from ttt_teach.notation import shortened
+from ttt_teach.notation import counted, shortened
+
+_NAMED_LEVELS = 8
 
 
 def role_name(player: Player) -> str:
@@ -26,6 +28,34 @@ def move_name(game: Game, state: State, action: Action) -> str:
         child = base.result(state, action)
         return shortened(base.node(child).move or base.name(child), 24)
     return base.move_name(action) if isinstance(base, BoardGame) else shortened(str(action), 24)
+
+
+def tree_in_words(game: Game) -> str:
+    """Who moves at each level of a tree, and how many leaves it has. Empty for any other game."""
+    tree = unwrapped(game)
+    if not isinstance(tree, Tree):
+        return ""
+    levels, states = [], [tree.initial]
+    while inner := [state for state in states if not tree.is_terminal(state)]:
+        roles = {
+            role_name(player := game.to_move(state))
+            + (
+                " (equally likely)"
+                if player == CHANCE and not tree.node(state).probabilities
+                else ""
+            )
+            for state in inner
+        }
+        levels.append(" or ".join(sorted(roles)))
+        states = [child for state in inner for child in tree.children(state)]
+    if not levels:
+        return "The tree is a single leaf."
+    if len(levels) > _NAMED_LEVELS:
+        levels[_NAMED_LEVELS - 1 :] = [f"{len(levels) - _NAMED_LEVELS + 1} more levels"]
+    leaves = counted(len(tree.leaf_numbers), "leaf", "leaves")
+    return (
+        f"The tree has {', then '.join([f'{levels[0]} at the root', *levels[1:]])}, and {leaves}."
+    )
 
 
 def verdict(game: Game, state: State) -> str | None:

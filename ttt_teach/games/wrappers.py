@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 from ttt_teach.errors import InputError
 from ttt_teach.games.chance import probabilities_of
@@ -18,12 +18,21 @@ class Wrapper:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self._forwarded: set[str] = set()
+
+    def around(self, game: Game) -> Self:
+        """The same variation of another game."""
+        twin = object.__new__(type(self))
+        vars(twin).update({k: v for k, v in vars(self).items() if k not in self._forwarded})
+        Wrapper.__init__(twin, game)
+        return twin
 
     def __getattr__(self, name: str) -> Any:
-        if name == "game" or name.startswith("__"):  # Asked for while unpickling.
+        if name in ("game", "_forwarded") or name.startswith("__"):  # Asked for while unpickling.
             raise AttributeError(name)
         member = getattr(self.game, name)
         setattr(self, name, member)  # Later calls go straight to the game.
+        self._forwarded.add(name)
         return member
 
 

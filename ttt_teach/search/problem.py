@@ -3,6 +3,7 @@
 from ttt_teach.errors import whole_number
 from ttt_teach.games.checked import as_game, start_state, without_chance
 from ttt_teach.games.protocol import MAX_DEPTH, Game, State
+from ttt_teach.games.snapshot import snapshot
 from ttt_teach.games.wrappers import DepthLimited, RightToLeft
 from ttt_teach.search.recording import Recording
 
@@ -21,7 +22,8 @@ class Problem:
         *,
         right_to_left: bool = False,
     ) -> None:
-        self.game: Game = RightToLeft(as_game(game)) if right_to_left else as_game(game)
+        rules = snapshot(as_game(game))
+        self.game: Game = RightToLeft(rules) if right_to_left else rules
         self.state = start_state(self.game, state)
         self.depth = None if depth is None else whole_number("depth", depth, 0, MAX_DEPTH)
         self.right_to_left = right_to_left

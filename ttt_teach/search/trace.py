@@ -7,6 +7,7 @@ from typing import overload
 
 from ttt_teach.errors import InputError, whole_number
 from ttt_teach.games.protocol import Action
+from ttt_teach.games.snapshot import freeze
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import Reordered, layers, notes, unwrapped
 from ttt_teach.notation import counted, number
@@ -21,6 +22,7 @@ class Trace(Sequence[Step]):
 
     def __init__(self, problem: Problem, method: Method) -> None:
         self.problem, self.method = problem, method
+        freeze(problem.game)
         self.root = Visit(problem, method)
         self.value = self.root.value
         self.nodes = self.root.nodes
@@ -68,6 +70,12 @@ class Trace(Sequence[Step]):
         if self.problem.depth is not None:
             parts.append(f"depth limit {counted(self.problem.depth, 'ply', 'plies')}")
         return parts
+
+    @property
+    def notes(self) -> list[str]:
+        """What `read_tree` ignored or assumed, if the search is of a tree that it read."""
+        tree = unwrapped(self.problem.game)
+        return tree.notes if isinstance(tree, Tree) else []
 
     def next_cutoff(self, step: Step) -> int | None:
         """The index of the first cutoff after `step`."""

@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ttt_teach.games.chance import probabilities_of
+from ttt_teach.games.checked import own_rules
 from ttt_teach.games.protocol import CHANCE, MAX, Action, Player, State, Value
-from ttt_teach.games.wrappers import drops_moves, unwrapped
+from ttt_teach.games.wrappers import drops_moves
 from ttt_teach.notation import number
 from ttt_teach.search.recording import count_between
 
@@ -118,7 +119,7 @@ class Visit:
         """How many legal moves a beam left out of `actions`."""
         if self.is_leaf or not drops_moves(self.game):
             return 0
-        return len(unwrapped(self.game).actions(self.state)) - len(self.actions)
+        return len(own_rules(self.game).actions(self.state)) - len(self.actions)
 
     @property
     def is_leaf(self) -> bool:

@@ -112,8 +112,7 @@ class MonteCarloStep:
         if self.score is None:
             return []
         game, state, moves = self.search.game, self.path[-1].state, []
-        for rank in self.search.log.playout(self.simulation):
-            action = game.actions(state)[rank]
+        for action in self.search.log.playout(self.simulation):
             state = game.result(state, action)
             moves.append((action, state))
         return moves

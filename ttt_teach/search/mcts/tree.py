@@ -98,13 +98,13 @@ class Log:
     def __init__(self) -> None:
         self.ends: list[Node] = []
         self.scores: list[Value] = []
-        self.ranks = array("I")  # Every playout's moves, as places in `actions`, end to end.
+        self.moves: list[Action] = []  # Every playout's, end to end.
         self.starts = array("Q", [0])
 
     def close(self, end: Node, score: Value) -> None:
         self.ends.append(end)
         self.scores.append(score)
-        self.starts.append(len(self.ranks))
+        self.starts.append(len(self.moves))
 
-    def playout(self, simulation: int) -> array[int]:
-        return self.ranks[self.starts[simulation] : self.starts[simulation + 1]]
+    def playout(self, simulation: int) -> list[Action]:
+        return self.moves[self.starts[simulation] : self.starts[simulation + 1]]

@@ -8,6 +8,7 @@ from ttt_teach.games.chance import drawn_rank, exact
 from ttt_teach.games.checked import as_game, start_state
 from ttt_teach.games.protocol import CHANCE, Action, Game, State, Value
 from ttt_teach.games.seeds import as_seed
+from ttt_teach.games.snapshot import freeze, snapshot
 from ttt_teach.games.values import as_score
 from ttt_teach.notation import number
 from ttt_teach.search.mcts.result import MonteCarlo
@@ -16,6 +17,7 @@ from ttt_teach.search.mcts.tree import Log, Node, Ucb
 MAX_SIMULATIONS = 1_000_000
 MAX_PLAYOUT = 10_000
 EXPLORATION = sqrt(2)
+_REMEMBERED_ANSWERS = 500_000  # Of a learner's game. Random play meets new positions without end.
 
 
 def mcts(
@@ -30,7 +32,7 @@ def mcts(
 
     `exploration` weighs trying a neglected move against repeating a good one.
     """
-    rules = as_game(game)
+    rules = snapshot(as_game(game), _REMEMBERED_ANSWERS)
     simulations = whole_number("simulations", simulations, 1, MAX_SIMULATIONS)
     weight, seed = as_score(exploration), as_seed(seed)
     if weight is None or not 0 <= weight < inf:
@@ -39,6 +41,7 @@ def mcts(
         )
     search = Uct(rules, start_state(rules, state), seed, float(weight))
     search.run(simulations)
+    freeze(rules)
     return MonteCarlo(rules, search.root, search.log, seed, search.exploration)
 
 
@@ -106,14 +109,14 @@ class Uct:
         return Node(self.game, state, node, rank, born=self.root.visits)
 
     def random_move(self, state: State) -> Action:
-        if len(self.log.ranks) - self.log.starts[-1] >= MAX_PLAYOUT:
+        if len(self.log.moves) - self.log.starts[-1] >= MAX_PLAYOUT:
             raise InputError(
                 f"A random game went on for more than {MAX_PLAYOUT:,} moves. mcts plays every "
                 "game to its end, so check that this one ends (is_terminal)."
             )
         moves = self.game.actions(state)
         rank = self.roll(state) if self.game.to_move(state) == CHANCE else self.below(len(moves))
-        self.log.ranks.append(rank)
+        self.log.moves.append(moves[rank])
         return moves[rank]
 
     def score(self, state: State) -> Value:
