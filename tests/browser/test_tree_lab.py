@@ -80,3 +80,13 @@ def test_a_student_pastes_edits_steps_and_saves(run_cells, server):
     notebook.wait_until_idle()
     press(notebook.output(0), "Undo")
     expect(text).to_have_value("[[-5, 16], [13, -2]]")
+
+
+def test_the_lab_says_what_it_understood_and_ignored(run_cells):
+    lab = run_cells("from ttt_teach import TreeLab\nTreeLab()").output()
+    reading = lab.locator(".ttt-lab-reading")
+    lab.get_by_label("Tree as text").fill("<b>Opponent</b> starts\n[[3, 5], [2, 9]]")
+    expect(reading).to_contain_text("MAX at the root, then MIN, and 4 leaves")
+    expect(reading).to_contain_text("Ignored: “<b>Opponent</b> starts”.")
+    lab.get_by_label("Tree as text").fill("Root: MIN\n[[3, 5], [2, 9]]")
+    expect(reading).to_have_text("The tree has MIN at the root, then MAX, and 4 leaves.")

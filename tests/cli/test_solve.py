@@ -126,3 +126,21 @@ def test_a_quicker_win_is_in_the_answer_and_in_the_json(solve):
     (note,) = json.loads(solve("--board", ".O./OXX/XO.", "--json")[1])["notes"]
     assert "top right wins in 1 move" in note and "--fast-wins" in note
     assert note in solve("--board", ".O./OXX/XO.")[1].partition("\nAnswer\n")[2]
+
+
+def test_what_was_understood_comes_first_and_the_notes_last(solve):
+    text = f"Opponent moves first\n{AIMA}"
+    lines = solve(text)[1].splitlines()
+    assert lines[1].strip() == "The tree has MAX at the root, then MIN, and 9 leaves."
+    assert lines[-2].strip().startswith("Note: Line 1: “Opponent moves first” may say who moves")
+    assert lines[-1].strip() == "Ignored: “Opponent moves first”."
+    assert json.loads(solve(text, "--json")[1])["notes"][-1] == lines[-1].strip()
+    assert json.loads(solve(AIMA, "--json")[1])["notes"] == []
+
+
+def test_export_tells_the_notes_and_writes_them_beside_the_answer(tmp_path):
+    for name in ("a.md", "a.svg", "a.html"):
+        command = [sys.executable, *COMMAND[:2], "export", "[1, 2, 3, 4]", "-o", tmp_path / name]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8")
+        assert "read as one level" in done.stderr
+        assert "read as one level" in (tmp_path / name).read_text("utf-8")

@@ -86,8 +86,8 @@ def test_monte_carlo_lines_jumps_and_counts(game):
 
 
 def test_monte_carlo_exports(tmp_path):
-    with pytest.raises(InputError, match=r"only as \.html"):
-        export(mcts(BOOK, 3), tmp_path / "a.png")
+    with pytest.raises(InputError, match="has no worked solution"):
+        export(mcts(BOOK, 3), tmp_path / "a.md")
     with pytest.raises(InputError, match="simulations, and this search has 2,001"):
         export(mcts([1], 2001), tmp_path / "a.html")
 

@@ -8,6 +8,7 @@ from typer import Option
 
 from ttt_teach.cli.inputs import Request, takes_request
 from ttt_teach.errors import InputError
+from ttt_teach.notation import as_note
 
 _LONG_PAGE = 5000  # Steps. From here an HTML file takes more than a few seconds.
 
@@ -41,6 +42,8 @@ def command(
         print(f"Drawing {len(trace):,} steps. This can take a minute.", file=sys.stderr)
     with warnings.catch_warnings(record=True) as raised:
         export(trace, output, step=step, blank=blank, every_step=every_step, caption=not no_caption)
+    for note in trace.notes:
+        print(as_note(note), file=sys.stderr)
     for warning in raised:
         print(f"ttt-teach: {warning.message}", file=sys.stderr)
     print(f"Wrote {output}")

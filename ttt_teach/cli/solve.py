@@ -43,7 +43,7 @@ def _fields(trace: Trace) -> dict[str, Any]:
         "steps": len(trace),
         "principal_variation": trace.principal_variation,
         "conventions": trace.conventions,
-        "notes": pace_notes(trace),
+        "notes": [*trace.notes, *pace_notes(trace)],
     }
 
 

@@ -1,6 +1,7 @@
 """Everything that a stepper shows, a frame for each step, cut into pages for the browser."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ttt_teach.explain.packing import Parts
@@ -28,6 +29,7 @@ class Jump(NamedTuple):
 class Reel(ABC):
     heading: str
     source: list[str]
+    notes: Sequence[str] = ()
     jumps: tuple[Jump, ...]
     panel_name = "α and β of each node on the current path"  # What the frames' `windows` show.
 
@@ -41,6 +43,7 @@ class Reel(ABC):
         """What stays the same on every page."""
         return {
             "heading": self.heading,
+            "notes": list(self.notes),
             "source": self.source,
             "panelName": self.panel_name,
             "jumps": [jump._asdict() for jump in self.jumps],

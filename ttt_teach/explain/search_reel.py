@@ -13,7 +13,7 @@ from ttt_teach.games.naming import side_name
 from ttt_teach.games.protocol import MAX, Action, Game, State
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import drops_moves, unwrapped
-from ttt_teach.notation import counted
+from ttt_teach.notation import as_note, counted
 from ttt_teach.search.negamax import MAX_LABELS
 from ttt_teach.search.step import Step
 from ttt_teach.search.trace import Trace
@@ -100,6 +100,7 @@ class SearchReel(Reel):
     def __init__(self, trace: Trace, width: int = FULL_WIDTH) -> None:
         self.trace = trace
         self.heading, self.source = heading(trace), trace.method.source
+        self.notes = list(map(as_note, trace.notes))
         self.jumps = (_OVER, _OUT, _CUTOFF, *([_HIT] if trace.table_hits else []))
         self._tree = tree_view(trace, width)
         self._windows = None

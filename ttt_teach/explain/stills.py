@@ -14,7 +14,7 @@ from ttt_teach.explain.search_reel import counts, heading, is_best_play
 from ttt_teach.explain.whole_tree import WholeTree
 from ttt_teach.games.protocol import Game, State
 from ttt_teach.games.wrappers import score_at_limit
-from ttt_teach.notation import counted, number
+from ttt_teach.notation import as_note, counted, number
 from ttt_teach.search.trace import Trace
 from ttt_teach.search.visit import Bound
 
@@ -126,7 +126,8 @@ class SearchStills:
         else:
             view = Whole(tree.outline, partial(tree.look, moment=moment))
             key = self._key(tree)
-        return Still(view, self._title, (answer, size, key), f"{self._title}. {answer} {size}")
+        notes = answer, size, key, *map(as_note, trace.notes)
+        return Still(view, self._title, notes, f"{self._title}. {answer} {size}")
 
     def _key(self, tree: WholeTree) -> str:
         """Explains only the marks that the picture has."""

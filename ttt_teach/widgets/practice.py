@@ -20,7 +20,7 @@ from ttt_teach.formats.reader import read_tree
 from ttt_teach.games.protocol import MAX, MIN
 from ttt_teach.games.seeds import as_seed
 from ttt_teach.games.tree import Tree
-from ttt_teach.notation import counted
+from ttt_teach.notation import as_note, counted
 from ttt_teach.widgets.assets import script, stylesheet
 from ttt_teach.widgets.practice_view import attempt_view
 from ttt_teach.widgets.stepper import PAGE_SIZE
@@ -136,6 +136,7 @@ class Practice(HasStill, anywidget.AnyWidget):
             "edition": self._edition,
             "serial": self._replies,  # So that every message gets an answer.
             "heading": self._heading(),
+            "notes": list(map(as_note, self.tree.notes)),
             "score": f"Score: {right} of {counted(tried, self._attempt.unit)} right first time",
             "call": "" if self._seed is None else self._recipe.call(self._seed, self._mode),
         }

@@ -11,13 +11,16 @@ import traitlets
 from ttt_teach.errors import InputError, flag
 from ttt_teach.explain.captions import captioned
 from ttt_teach.explain.packing import packed
+from ttt_teach.explain.reel import Reel
 from ttt_teach.explain.scene import Scene
 from ttt_teach.explain.search_reel import heading
 from ttt_teach.explain.solution import worked_solution
 from ttt_teach.formats.files import FileName
 from ttt_teach.formats.words import number_in
+from ttt_teach.games.naming import tree_in_words
 from ttt_teach.games.tree import Tree
-from ttt_teach.notation import printable
+from ttt_teach.notation import as_note, printable
+from ttt_teach.search.mcts import MonteCarlo
 from ttt_teach.search.trace import Trace
 from ttt_teach.widgets.assets import script, stylesheet
 from ttt_teach.widgets.lab_editor import Editor, Options
@@ -41,6 +44,10 @@ class _WideStepper(Stepper):
     """Scrolls before it folds, so that it shows the tree as it has just been edited."""
 
     _width = 1500
+
+    def _load(self, reel: Reel, step: int, trace: Trace | MonteCarlo) -> None:
+        reel.notes = ()  # The lab shows them.
+        super()._load(reel, step, trace)
 
 
 class TreeLab(HasStill, ipywidgets.VBox):  # type: ignore[misc]
@@ -163,6 +170,8 @@ class TreeLab(HasStill, ipywidgets.VBox):  # type: ignore[misc]
             "canRedo": bool(editor.future),
             "tab": tab,
             "picture": packed(solved.scene(selected)) if tab == "tree" else None,
+            "understood": tree_in_words(self.tree),
+            "notes": list(map(as_note, self.tree.notes)),
             "answer": solved.answer,
             "counts": solved.counts,
             "isEditable": solved.is_editable,
@@ -174,7 +183,8 @@ class TreeLab(HasStill, ipywidgets.VBox):  # type: ignore[misc]
 
     def _still(self) -> Scene:
         solved = self._solved
-        return captioned(solved.scene(None), heading(self.trace), solved.answer, solved.counts)
+        notes = solved.answer, solved.counts, *map(as_note, self.tree.notes)
+        return captioned(solved.scene(None), heading(self.trace), *notes)
 
     def _summary(self) -> str:
         return f"{heading(self.trace)}. {self._solved.answer} {self._solved.counts}"

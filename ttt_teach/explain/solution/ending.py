@@ -11,7 +11,7 @@ from ttt_teach.games.naming import move_name
 from ttt_teach.games.protocol import CHANCE, MAX, Action
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import drops_moves, unwrapped
-from ttt_teach.notation import counted, listed, number, shortened
+from ttt_teach.notation import as_note, counted, listed, number, shortened
 from ttt_teach.search import sentences
 from ttt_teach.search.trace import Trace
 from ttt_teach.search.visit import Bound, Visit
@@ -60,6 +60,7 @@ def ending(trace: Trace) -> Ending:
         *[counted(trace.table_hits, "table hit")] * (trace.table_hits > 0),
     ]
     lines.append(f"Work: {', '.join(counts)}.")
+    lines += map(as_note, trace.notes)
     paths = tuple(tuple(visit.action for visit in end.path[1:]) for end in ends)
     is_cut_short = any(end.is_table_hit for end in ends)
     return Ending(paths, not (doubts or is_cut_short or found != ends), unread, tuple(lines))

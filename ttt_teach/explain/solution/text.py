@@ -33,8 +33,11 @@ def as_text(sections: Iterable[Section]) -> str:
 def as_markdown(sections: Iterable[Section]) -> str:
     blocks: list[str] = []
     for heading, lines, pictures in sections:
-        blocks.append(f"{'####' if blocks else '###'} {_escaped(heading)}")
-        if lines:
+        is_opening = not blocks
+        blocks.append(f"{'###' if is_opening else '####'} {_escaped(heading)}")
+        if is_opening:
+            blocks += map(_escaped, lines)
+        elif lines:
             blocks.append("\n".join(f"- {_escaped(line)}" for line in lines))
         for caption, picture in pictures:
             if picture:

@@ -7,7 +7,7 @@ from ttt_teach.errors import whole_number
 from ttt_teach.explain.solution.ending import Ending, ending
 from ttt_teach.explain.solution.steps import SolutionStep, solution_step
 from ttt_teach.explain.solution.text import Section, as_markdown, as_text
-from ttt_teach.games.naming import role_name
+from ttt_teach.games.naming import role_name, tree_in_words
 from ttt_teach.games.protocol import Action, Value
 from ttt_teach.notation import counted, number
 from ttt_teach.search.trace import Trace, require_trace
@@ -21,6 +21,7 @@ class WorkedSolution:
     """`str()` gives plain text, and a notebook shows `markdown`."""
 
     conventions: tuple[str, ...]
+    tree: str  # Who moves at each level, and how many leaves. Empty for a game.
     summary: str | None  # Says what is left out of a long search.
     steps: tuple[SolutionStep, ...]
     value: Value
@@ -45,7 +46,7 @@ class WorkedSolution:
         )
 
     def _sections(self) -> Iterator[Section]:
-        yield Section(" · ".join(self.conventions), [self.summary] if self.summary else [])
+        yield Section(" · ".join(self.conventions), [*filter(None, [self.tree, self.summary])])
         for count, step in enumerate(self.steps, 1):
             heading = f"Step {count}: {step.name} (level {step.level}, {role_name(step.player)})"
             lines = [step.opening, *step.lines, step.cutoff, step.result]
@@ -69,8 +70,8 @@ def worked_solution(trace: Trace, *, max_steps: int = MAX_STEPS) -> WorkedSoluti
             f"This is a summary: the full solution has {inner:,} steps, so only {shown} worked "
             "through. Deeper nodes are searched in the same way, and appear by their results."
         )
-    conventions = tuple(trace.conventions)
-    return WorkedSolution(conventions, summary, steps, trace.value, trace.best_move, ending(trace))
+    opening = tuple(trace.conventions), tree_in_words(trace.problem.game), summary
+    return WorkedSolution(*opening, steps, trace.value, trace.best_move, ending(trace))
 
 
 def _levels_that_fit(root: Visit, max_steps: int) -> int:

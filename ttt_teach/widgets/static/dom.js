@@ -37,6 +37,16 @@ export function enable(control, enabled) {
 }
 
 /**
+ * What the reader ignored or assumed. A doubt stands out, and the echo of ignored text is quiet.
+ * @param {string[]} notes
+ */
+export function noteLines(notes) {
+  return notes.map((note) =>
+    element("div", { class: note.startsWith("Note:") ? "ttt-doubt" : "ttt-quiet" }, note),
+  );
+}
+
+/**
  * A widget's outermost element. JupyterLab would otherwise take Up, Down and the letter keys.
  * @param {string} className
  * @param {string} name

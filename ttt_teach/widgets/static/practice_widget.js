@@ -1,6 +1,6 @@
 // Sends what the learner does to Python, and shows what Python makes of it.
 
-import { button, element, enable, widgetRoot } from "./dom.js";
+import { button, element, enable, noteLines, widgetRoot } from "./dom.js";
 import { tellKernel } from "./kernel.js";
 import { Sheet } from "./practice_sheet.js";
 import { StepperView } from "./stepper.js";
@@ -35,6 +35,7 @@ function render({ model, el }) {
   const sheet = new Sheet((field, text) => send("edit", { field, text }));
   const heading = element("strong");
   const score = element("span");
+  const notes = element("div");
   const prompt = element("div", { class: "ttt-prompt", "aria-live": "polite" });
   const reply = element("div", { class: "ttt-sentence", role: "status" });
   const choices = element("span", { class: "ttt-controls" });
@@ -50,6 +51,7 @@ function render({ model, el }) {
   fresh.classList.add("ttt-apart");
   card.append(
     element("div", { class: "ttt-heading" }, heading, score),
+    notes,
     prompt,
     sheet.root,
     element("div", { class: "ttt-controls" }, sheet.moveSlot, choices, check, hint, open, fresh),
@@ -88,6 +90,7 @@ function render({ model, el }) {
       edition = view.edition;
       closeStepper();
       sheet.build(view.controls, view.picture.scene);
+      notes.replaceChildren(...noteLines(view.notes));
       prompt.textContent = view.prompt;
       /** @type {string[]} */
       const labels = view.choices;

@@ -1,6 +1,6 @@
 // Steps through frames that Python has prepared. The notebook and the stand-alone page share it.
 
-import { button, element, enable, widgetRoot } from "./dom.js";
+import { button, element, enable, noteLines, widgetRoot } from "./dom.js";
 import { Pages } from "./pages.js";
 import { Picture } from "./painter.js";
 import { presenterButton } from "./presenter.js";
@@ -10,7 +10,7 @@ import { SidePanel } from "./side_panel.js";
  * @typedef {{label: string, name: string, key: string}} Jump
  * @typedef {{
  *   heading: string, source: string[], panelName: string, jumps: Jump[], steps: number,
- *   pageSize: number,
+ *   pageSize: number, notes: string[],
  * }} Cover
  */
 
@@ -91,6 +91,7 @@ export class StepperView {
       this.sentence,
       element("div", { class: "ttt-controls" }, ...controls, place),
       element("div", { class: "ttt-footer" }, this.counts, element("span", {}, keys)),
+      ...noteLines(this.cover.notes),
       this.side.root,
     );
     this.root.append(this.content);

@@ -1,6 +1,6 @@
 // Draws what widgets/tree_lab.py decides, and sends it each action.
 
-import { button, element, enable, widgetRoot } from "./dom.js";
+import { button, element, enable, noteLines, widgetRoot } from "./dom.js";
 import { tellKernel } from "./kernel.js";
 import { labRow, labSelect, NodeForm, OptionsForm, randomForm, SaveForm } from "./lab_forms.js";
 import { TreeText } from "./lab_text.js";
@@ -59,6 +59,7 @@ class LabView {
     this.text = new TreeText((text) => this.send("type", text));
     this.alert = element("div", { class: "ttt-lab-alert", role: "alert" });
     this.note = element("div", { class: "ttt-lab-note", "aria-live": "polite" });
+    this.reading = element("div", { class: "ttt-lab-reading", "aria-live": "polite" });
     this.undo = button("Undo", () => this.send("undo"));
     this.redo = button("Redo", () => this.send("redo"));
     this.saving = new SaveForm(this.send);
@@ -115,6 +116,7 @@ class LabView {
       ...Object.values(drawers),
       this.alert,
       this.note,
+      this.reading,
       element("div", { class: "ttt-lab-bar" }, labRow("View", ...this.tabs), this.options.root),
       this.solved,
       this.solution,
@@ -145,6 +147,8 @@ class LabView {
     this.text.root.setAttribute("aria-invalid", String(Boolean(shown.fault)));
     this.alert.textContent = shown.error ?? shown.fault;
     this.note.textContent = shown.note ?? "";
+    const understood = element("div", { class: "ttt-lab-understood" }, shown.understood);
+    this.reading.replaceChildren(understood, ...noteLines(shown.notes));
     this.saving.offerToReplace(Boolean(shown.mayReplace));
     enable(this.undo, shown.canUndo);
     enable(this.redo, shown.canRedo);
