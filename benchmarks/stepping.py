@@ -20,11 +20,11 @@ TRACES = {
 # The usual way to step in a notebook: a button, and the same picture drawn again in Python.
 REDRAW = """
 import io, ipywidgets
-from ttt_teach.explain.search_reel import SearchReel
-from ttt_teach.figures.painter import scene_figure
+from ttt_teach.scenes.search_frames import SearchFrames
+from ttt_teach.export.painter import scene_figure
 
 def redrawn(trace, step):
-    reel, steps = SearchReel(trace), iter(range(step, len(trace)))
+    reel, steps = SearchFrames(trace), iter(range(step, len(trace)))
     button, image = ipywidgets.Button(description="Next step"), ipywidgets.Image()
     def draw(_):
         png = io.BytesIO()

@@ -21,7 +21,7 @@ _HOMES = {
     "alphabeta": "search.alphabeta",
     "negamax": "search.negamax",
     "expectiminimax": "search.expectiminimax",
-    "Trace": "search.trace",
+    "Trace": "trace.trace",
     "iterative_deepening": "search.deepening",
     "mcts": "search.mcts",
     "move_values": "search.move_values",
@@ -32,9 +32,9 @@ _HOMES = {
     "write_tree": "formats.writer",
     "load_tree": "formats.saved",
     "save_tree": "formats.saved",
-    "worked_solution": "explain.solution",
-    "draw": "figures.drawing",
-    "export": "widgets.export",
+    "worked_solution": "solution.worked",
+    "draw": "export.drawing",
+    "export": "export.exporting",
     # Widgets
     "Stepper": "widgets.stepper",
     "Compare": "widgets.compare",
@@ -43,16 +43,16 @@ _HOMES = {
     "Practice": "widgets.practice",
     "Predict": "widgets.predict",
     # Exercises
-    "random_tree": "exercises.practice.generator",
-    "write_worksheets": "exercises.practice.worksheets",
+    "random_tree": "practice.generator",
+    "write_worksheets": "export.worksheets",
     "check": "widgets.report",
     # Experiments
     "tournament": "widgets.experiments",
     "sweep": "widgets.experiments",
     "watch_deepening": "widgets.experiments",
-    "chart": "figures.charts",
-    "position_graph": "figures.position_graph",
-    "draw_graph": "figures.position_graph",
+    "chart": "export.charts",
+    "position_graph": "export.position_graph",
+    "draw_graph": "export.position_graph",
     "LocalServer": "classroom.local",
 }
 __all__ = list(_HOMES)

@@ -3,6 +3,7 @@
 import operator
 import reprlib
 from collections.abc import Collection
+from secrets import randbelow
 from typing import Any
 
 
@@ -41,3 +42,8 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
     *others, last = map(repr, choices)
     listed = f"{', '.join(others)} or {last}" if others else last
     raise InputError(f"{name} must be {listed}, not {brief(value)}.")
+
+
+def as_seed(seed: object) -> int:
+    """`seed`, or for None a fresh one that is short enough to write down."""
+    return randbelow(10**9) if seed is None else whole_number("seed", seed, 0, 2**64 - 1)

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.exercises.checker.corpus import PROGRAMS
+from tests.checker.corpus import PROGRAMS
 from ttt_teach import cli
 
 RIGHT = PROGRAMS["textbook"].source

@@ -4,8 +4,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from ttt_teach.games.nodes import Node
-from ttt_teach.games.tree import Tree
+from ttt_teach.games.tree import Node, Tree
 
 AWKWARD = [
     *["Root", "root", "top", "MIN", "chance", "p", "h", "inf", "nan", "3", "-1", "node", "tree"],

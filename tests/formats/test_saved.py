@@ -11,7 +11,7 @@ from ttt_teach.errors import InputError
 from ttt_teach.formats.files import write_atomically
 from ttt_teach.formats.reader import read_tree
 from ttt_teach.formats.saved import load_tree, save_tree
-from ttt_teach.games.nodes import Node
+from ttt_teach.games.tree import Node
 
 VERSION_1 = Path(__file__).with_name("saved_version_1.json")
 

@@ -4,8 +4,7 @@ from hypothesis import given, settings
 from tests.formats.rich_trees import AWKWARD, contents, rich_trees
 from ttt_teach.formats.reader import read_tree
 from ttt_teach.formats.writer import write_tree
-from ttt_teach.games.nodes import Node
-from ttt_teach.games.tree import Tree
+from ttt_teach.games.tree import Node, Tree
 
 
 @settings(max_examples=200)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.lessons.prose import CODE_BLOCK, FOLDER, markdown, notebook
-from ttt_teach.exercises.predictions import questions
+from ttt_teach.practice.predictions import questions
 
 LESSONS = sorted(path.name[:2] for path in FOLDER.glob("[0-9][0-9]_*.ipynb"))
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)

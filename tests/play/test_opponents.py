@@ -94,5 +94,5 @@ def test_tens_for_o_are_from_os_side_and_say_when_they_pick_another_move():
 def test_why_reruns_a_large_search_within_the_limit_and_says_so():
     game = ConnectFour("44")
     answer = why(game, decide(game, game.initial, "hard", Random(0), depth=3))
-    assert answer.trace.problem.depth == 3
+    assert answer.trace.setup.depth == 3
     assert "run again" in answer.text and "instead" not in answer.text

@@ -11,7 +11,7 @@ from ttt_teach.errors import InputError
 from ttt_teach.games.tictactoe import TicTacToe
 from ttt_teach.games.tree import Tree
 from ttt_teach.play.review import Reviewer, review
-from ttt_teach.search.recording import SearchTooLarge
+from ttt_teach.trace.recording import SearchTooLarge
 
 
 def sign(value):

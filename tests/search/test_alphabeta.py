@@ -9,7 +9,7 @@ from tests import oracle
 from tests.cases import each_case
 from tests.strategies import trees
 from ttt_teach import InputError, TicTacToe, Tree, alphabeta, minimax
-from ttt_teach.search.visit import Bound
+from ttt_teach.trace.replay import Bound
 
 OPTIONS = ("prune_on_tie", "fail_hard", "right_to_left")
 CONVENTIONS = [dict(zip(OPTIONS, on, strict=True)) for on in product((True, False), repeat=3)]

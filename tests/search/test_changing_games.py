@@ -18,7 +18,7 @@ from ttt_teach import (
     ordered,
     worked_solution,
 )
-from ttt_teach.explain.reel_of import reel_of
+from ttt_teach.scenes.frames_of import frames_of
 
 SEARCHES = {
     "minimax": minimax,
@@ -70,7 +70,7 @@ def test_a_built_in_game_that_is_told_to_shuffle():
 
 
 def frames(search):
-    reel = reel_of(search, "The test")
+    reel = frames_of(search, "The test")
     return [reel.frame(index) for index in range(len(reel))]
 
 

@@ -17,7 +17,8 @@ from ttt_teach.games.tictactoe import TicTacToe
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.variants import with_evaluation
 from ttt_teach.games.wrappers import RightToLeft, Wrapper
-from ttt_teach.search import deepening, deepening_pass
+from ttt_teach.search import deepening
+from ttt_teach.search import deepening as deepening_pass
 from ttt_teach.search.alphabeta import alphabeta
 from ttt_teach.search.deepening import iterative_deepening
 

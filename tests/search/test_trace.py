@@ -66,7 +66,7 @@ def test_each_step_points_at_its_line_of_the_real_source(search):
     trace = search(AIMA)
     words = {"enter": "def", "leaf": "utility", "cutoff": "skip", "return": "return best"}
     for step in trace:
-        assert words.get(step.kind, "best") in trace.method.source[trace.method.line(step)]
+        assert words.get(step.kind, "best") in trace.replay.source[trace.replay.line(step)]
 
 
 def test_indexing_works_like_a_list():

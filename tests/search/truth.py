@@ -6,10 +6,9 @@ from fractions import Fraction
 from functools import cache
 from math import inf
 
-from ttt_teach.games.nodes import Node
-from ttt_teach.games.tree import Tree
+from ttt_teach.games.tree import Node, Tree
 from ttt_teach.notation import number
-from ttt_teach.search.visit import Bound
+from ttt_teach.trace.replay import Bound
 
 ENDS = (inf, -inf)
 
@@ -80,7 +79,7 @@ class Web:
 
 def check_values(trace, game):
     """The answer, the best move, and what every label claims."""
-    true, limit = solver(game), inf if trace.problem.depth is None else trace.problem.depth
+    true, limit = solver(game), inf if trace.setup.depth is None else trace.setup.depth
     root = trace.root
     assert trace.value == true(root.state, limit)
     assert root.bound is Bound.EXACT
@@ -91,7 +90,7 @@ def check_values(trace, game):
         value = true(visit.state, limit - visit.depth)
         assert holds(visit.bound, visit.value, value), (visit.state, visit.label, value)
         for answered in range(len(visit.child_rows) + 1):
-            if label := trace.method.so_far(visit, answered):
+            if label := trace.replay.so_far(visit, answered):
                 best = visit.progress[answered].best
                 bound = Bound.AT_LEAST if label[0] == "≥" else Bound.AT_MOST
                 assert label[1:] == number(best)
@@ -136,7 +135,7 @@ def check_steps(trace, calls):
     """Every step has a sentence, and shows a line that ran and the variables that were held."""
     assert len(calls) == trace.nodes
     for step in trace:
-        visit, line = step.visit, trace.method.line(step)
+        visit, line = step.visit, trace.replay.line(step)
         entry, final, lines = calls[visit.row]
         sign = entry.get("side", 1)
         assert step.text.endswith(".")
@@ -148,12 +147,12 @@ def check_steps(trace, calls):
             assert line == lines[-1]
         else:
             assert line in lines
-            assert ("skip(" in trace.method.source[line]) == (step.kind == "cutoff")
+            assert ("skip(" in trace.replay.source[line]) == (step.kind == "cutoff")
         if "alpha" in entry:
             assert sorted([sign * entry["alpha"], sign * entry["beta"]]) == list(visit.window)
-        if step.kind == "return" and not getattr(trace.method, "fail_hard", False):
+        if step.kind == "return" and not getattr(trace.replay, "fail_hard", False):
             if "floor" in final:
-                assert trace.method.span(visit, step.answered) == (final["floor"], final["ceiling"])
+                assert trace.replay.span(visit, step.answered) == (final["floor"], final["ceiling"])
             else:
                 assert sign * final.get("best", final.get("total")) == step.progress.best
     last = trace[-1]

@@ -21,8 +21,8 @@ from ttt_teach import (
     mcts,
     minimax,
 )
-from ttt_teach.explain.solution import worked_solution
 from ttt_teach.formats.reader import read_tree
+from ttt_teach.solution.worked import worked_solution
 
 # Russell and Norvig's two-ply tree: alpha-beta skips the 4 and the 6.
 TEXTBOOK = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]

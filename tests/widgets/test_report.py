@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.exercises.checker.corpus import PROGRAMS, module_from
+from tests.checker.corpus import PROGRAMS, module_from
 from ttt_teach import Stepper, check
 from ttt_teach.widgets.report_view import ReportView
 

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from functools import cache
+from pathlib import Path
 
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse, JSONResponse
@@ -13,10 +14,11 @@ from ttt_teach.classroom.room import Room, ThisRoom
 from ttt_teach.classroom.views import position_json, review_view
 from ttt_teach.classroom.wire import documented
 from ttt_teach.errors import brief
-from ttt_teach.widgets.assets import script, stylesheet
+from ttt_teach.web.assets import script, stylesheet
 
 router = APIRouter(tags=["For the pages only"])
 
+_STATIC = Path(__file__).with_name("static")
 _TEMPLATE = """<!doctype html>
 <html lang="en">
 <head>
@@ -91,7 +93,8 @@ def _state_before(room: Room, code: str, move: int) -> int:
 
 
 def _page(title: str, kind: str, entry: str, *styles: str) -> HTMLResponse:
-    code, style = script(entry), stylesheet(*styles, follow_system_theme=True)
+    sheets = (_STATIC / name if name.startswith("room") else name for name in styles)
+    code, style = script(_STATIC / entry), stylesheet(*sheets, follow_system_theme=True)
     policy = (
         f"default-src 'none'; script-src {_digest(code)}; style-src 'unsafe-inline'; "
         "connect-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "

@@ -1,6 +1,5 @@
 """The parts of one running classroom, joined up."""
 
-from functools import cache
 from typing import Annotated, cast
 
 from fastapi import Depends
@@ -13,7 +12,7 @@ from ttt_teach.classroom.record import RULES, GameRecord
 from ttt_teach.classroom.searches import Searches
 from ttt_teach.classroom.shapes import Game, GameUpdate
 from ttt_teach.classroom.store import Store
-from ttt_teach.games.protocol import MAX, Value
+from ttt_teach.games.solver import Solver
 from ttt_teach.play.review import Review, Reviewer
 
 EVERY_GAME = "*"
@@ -26,7 +25,8 @@ class Room:
         self.sockets = ConnectionManager(limits, limits.sockets, "socket")
         self.walls = ConnectionManager(limits, limits.walls, "wall")
         self.searches = Searches(limits)
-        self._reviewer = Reviewer(RULES, solve=_value)
+        # Each position is solved once, so a review never holds up play.
+        self._reviewer = Reviewer(RULES, solve=Solver(RULES).value)
 
     def review(self, code: str) -> Review:
         return self._reviewer.review(self.games.finished(code).moves)
@@ -35,15 +35,6 @@ class Room:
         message = update_message(game)
         self.sockets.publish(game.id, message)
         self.walls.publish(EVERY_GAME, message)
-
-
-@cache
-def _value(state: int) -> Value:
-    """Solves each of the game's few thousand positions once, so a review never holds up play."""
-    if RULES.is_terminal(state):
-        return RULES.utility(state)
-    best = max if RULES.to_move(state) == MAX else min
-    return best(_value(RULES.result(state, move)) for move in RULES.actions(state))
 
 
 def update_message(game: GameRecord) -> str:

@@ -10,7 +10,7 @@ import sys
 from functools import lru_cache
 
 from ttt_teach.classroom.record import RULES
-from ttt_teach.explain.search_reel import SearchReel
+from ttt_teach.scenes.search_frames import SearchFrames
 from ttt_teach.search.alphabeta import alphabeta
 
 # Short, because a page is drawn while somebody waits for it.
@@ -18,8 +18,8 @@ PAGE_SIZE = 32
 
 
 @lru_cache(maxsize=64)
-def _reel(state: int) -> SearchReel:
-    return SearchReel(alphabeta(RULES, state=state))
+def _reel(state: int) -> SearchFrames:
+    return SearchFrames(alphabeta(RULES, state=state))
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from pydantic.alias_generators import to_camel
 
 from ttt_teach.classroom.limits import MAX_NAME_LENGTH
 from ttt_teach.classroom.record import RULES, GameRecord, Status
-from ttt_teach.games.grid import cells_of, winning_lines
+from ttt_teach.games.lines import cells_of, winning_lines
 from ttt_teach.games.protocol import MAX, MIN
 from ttt_teach.play.review import Review
 

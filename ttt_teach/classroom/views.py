@@ -7,10 +7,10 @@ from typing import Any
 from ttt_teach.classroom.record import RULES
 from ttt_teach.classroom.refusals import Malformed
 from ttt_teach.errors import InputError, brief
-from ttt_teach.explain.board_view import Note, board_view
 from ttt_teach.notation import number
 from ttt_teach.play.match import Match
 from ttt_teach.play.review import Review, ReviewedMove
+from ttt_teach.scenes.board_view import Note, board_view
 
 _BETTER = Note(("", "better"), is_marked=True)
 

@@ -15,10 +15,10 @@ import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from ttt_teach.checker import marking
+from ttt_teach.checker.checking import TASKS
+from ttt_teach.checker.report import Report
 from ttt_teach.errors import InputError, one_of, whole_number
-from ttt_teach.exercises.checker import marking
-from ttt_teach.exercises.checker.checking import TASKS
-from ttt_teach.exercises.checker.report import Report
 from ttt_teach.formats.files import is_same_file, require_writable, write_atomically
 from ttt_teach.notation import counted
 

@@ -23,20 +23,10 @@ from ttt_teach.games.protocol import Game
 from ttt_teach.games.rabbit import RabbitAndWolves
 from ttt_teach.games.tictactoe import TicTacToe
 from ttt_teach.games.tree import Tree
-from ttt_teach.search.alphabeta import alphabeta
-from ttt_teach.search.expectiminimax import expectiminimax
-from ttt_teach.search.minimax import minimax
-from ttt_teach.search.negamax import negamax
-from ttt_teach.search.problem import MAX_NODES
-from ttt_teach.search.recording import SearchTooLarge
-from ttt_teach.search.trace import Trace
+from ttt_teach.search.conventions import FOR_CHANCE, SEARCHES, Conventions
+from ttt_teach.trace.recording import MAX_NODES, SearchTooLarge
+from ttt_teach.trace.trace import Trace
 
-_SEARCHES: dict[str, Callable[..., Trace]] = {
-    "alphabeta": alphabeta,
-    "minimax": minimax,
-    "negamax": negamax,
-    "expectiminimax": expectiminimax,
-}
 # Each game, and the options that apply to it.
 _GAMES: dict[str, tuple[Callable[..., Game], tuple[str, ...]]] = {
     "tic-tac-toe": (TicTacToe, ("rows", "columns", "k", "first", "fast_wins")),
@@ -118,26 +108,22 @@ class Request:
     def search(self) -> Trace:
         """Reads the input and searches it. Call it once: standard input cannot be read twice."""
         game = self.read_game()
-        has_chance = isinstance(game, Tree) and game.has_chance
-        usual = "expectiminimax" if has_chance else "alphabeta"
-        name = one_of("--algorithm", usual if self.algorithm is None else self.algorithm, _SEARCHES)
-        if has_chance and name != usual:
-            raise InputError(f"The tree has chance nodes, so it needs --algorithm {usual}.")
-        options: dict[str, Any] = {}
-        if self.prune_on_tie is not None:
-            options["prune_on_tie"] = self.prune_on_tie
-        if self.fail_hard:
-            options["fail_hard"] = True
-        if options and name != "alphabeta":
-            flag = _flag(
-                next(iter(options)) if self.prune_on_tie is not False else "no_prune_on_tie"
-            )
-            raise InputError(f"{flag} applies to alphabeta, not to {name}.")
+        name = "alphabeta" if self.algorithm is None else self.algorithm
+        tie_rule = self.prune_on_tie is not False
+        asked = Conventions(
+            one_of("--algorithm", name, SEARCHES), tie_rule, self.fail_hard, self.right_to_left
+        )
+        conventions = asked.suited_to(game)
+        if self.algorithm is not None and conventions != asked:
+            raise InputError(f"The tree has chance nodes, so it needs --algorithm {FOR_CHANCE}.")
+        if not conventions.prunes and (self.prune_on_tie is not None or self.fail_hard):
+            flag = {True: "prune_on_tie", False: "no_prune_on_tie", None: "fail_hard"}[
+                self.prune_on_tie
+            ]
+            raise InputError(f"{_flag(flag)} applies to alphabeta, not to {conventions.algorithm}.")
         limit = whole_number("--max-nodes", self.max_nodes, 1)
         try:
-            return _SEARCHES[name](
-                game, right_to_left=self.right_to_left, depth=self.depth, max_nodes=limit, **options
-            )
+            return conventions.search(game, depth=self.depth, max_nodes=limit)
         except SearchTooLarge:
             raise InputError(
                 f"The search is too large: the limit is {limit:,} nodes and 200 plies. Start from "

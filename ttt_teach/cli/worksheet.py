@@ -8,9 +8,9 @@ from rich.progress import Progress
 from typer import Option
 
 from ttt_teach.errors import InputError, brief
-from ttt_teach.exercises.practice.recipe import Recipe, Span
-from ttt_teach.exercises.practice.rules import Rules
 from ttt_teach.notation import counted
+from ttt_teach.practice.recipe import Recipe, Span
+from ttt_teach.practice.rules import Rules
 
 _SPAN = re.compile(r"\s*(\d{1,9})\s*(?:(?:[-–,:]|\.\.|to)\s*(\d{1,9})\s*)?")
 
@@ -62,7 +62,7 @@ def command(
         ties=ties,
         single_best_move=single_best_move,
     )
-    from ttt_teach.exercises.practice.worksheets import write_set  # It loads matplotlib.
+    from ttt_teach.export.worksheets import write_set  # It loads matplotlib.
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:

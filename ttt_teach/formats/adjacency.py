@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from ttt_teach.formats.named import Edge, Graph
+from ttt_teach.formats.named import Graph, Link
 from ttt_teach.formats.source import Line, Source, unquoted
 from ttt_teach.formats.words import PLAYER_TAG, SIGNS, number_in, player_tag_in, score
 
@@ -81,7 +81,7 @@ def _read_line(graph: Graph, mentions: list[_Mention]) -> None:
     parent, place = None, 0
     while place < len(mentions):
         node, ahead = mentions[place], mentions[place + 1 : place + 3]
-        span, edge = (node.start, node.end), Edge(node.start, node.name)
+        span, edge = (node.start, node.end), Link(node.start, node.name)
         if node.tag:
             graph.entry(node.name, span).player = player_tag_in(node.tag)
         if node.own_value:

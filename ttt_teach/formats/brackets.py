@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeAlias
 from ttt_teach.errors import brief
 from ttt_teach.formats.source import Source, unquoted
 from ttt_teach.formats.words import CALLED_NUMBER, PLAYER_TAG, number_in
-from ttt_teach.games.nodes import TOO_DEEP
 from ttt_teach.games.protocol import MAX_DEPTH
+from ttt_teach.games.tree import TOO_DEEP
 
 # What may stand before a value: `tree =`, `int t[2][2] =`, `const t: number[][] =`, `Tree:`.
 DECLARATION = re.compile(

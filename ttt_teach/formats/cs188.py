@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from ttt_teach.formats.named import Edge, Graph
+from ttt_teach.formats.named import Graph, Link
 from ttt_teach.formats.settings import Settings
 from ttt_teach.formats.source import Source, Span, blanked
 from ttt_teach.formats.words import score
-from ttt_teach.games.nodes import Node
 from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, MIN, Player
+from ttt_teach.games.tree import Node
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _FIELD = re.compile(
@@ -36,7 +36,7 @@ def read_cs188(source: Source, settings: Settings) -> Node:
         if parent[0] in finished:
             unused.append(span)
         else:
-            graph.add_children(span, parent[0], [Edge(child.start(), child[0], move[0])])
+            graph.add_children(span, parent[0], [Link(child.start(), child[0], move[0])])
     for state, value in test.table("evaluation", "a state and its value", columns=2):
         graph.add_value(
             (state.start(), value.end()), state[0], score(source, value.start(), value[0])
@@ -48,7 +48,7 @@ def read_cs188(source: Source, settings: Settings) -> Node:
     other: Player = CHANCE if is_expectimax else MIN
     settings.set("levels", (MAX, *[other] * (min(agents, MAX_DEPTH + 1) - 1)), start.start())
     plies = rounds * agents if rounds else None
-    top = graph.build(Edge(start.start(), start[0]), all_names=True, plies=plies)
+    top = graph.build(Link(start.start(), start[0]), all_names=True, plies=plies)
     # The fields say everything, so the comments and the diagram that every file has are no risk.
     comments = [found.span() for found in re.finditer(r"(?m)^[ \t]*+#.*", source.typed)]
     source.set_aside([*unused, *graph.unreached(), *comments, *test.diagrams], "remark")

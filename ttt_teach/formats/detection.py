@@ -14,7 +14,7 @@ from ttt_teach.formats.settings import SETTING_LINE, Settings
 from ttt_teach.formats.source import Line, Source
 from ttt_teach.formats.words import PLAYER_TAG, PLAYER_WORD, SIGNS
 
-Form: TypeAlias = Literal["brackets", "rows", "outline", "adjacency", "mermaid"]
+TextForm: TypeAlias = Literal["brackets", "rows", "outline", "adjacency", "mermaid"]
 
 _MAX_TITLE_LINES = 100
 _FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[`~]*+[\w+-]*+[ \t]*+$", re.MULTILINE)
@@ -39,7 +39,7 @@ _QUESTION = re.compile(r"\d{1,2}[.)] .*[?.]$")
 _NO_TREE = "Write one as nested lists, such as [[3, 12], [2, 4]], or as an indented outline."
 
 
-def find_tree(source: Source, settings: Settings) -> tuple[Form, int]:
+def find_tree(source: Source, settings: Settings) -> tuple[TextForm, int]:
     """The form and the start. What stands above the tree, or below its last line, is set aside."""
     _keep_fenced(source)
     if header := mermaid.HEADER.search(source.bare):
@@ -73,7 +73,7 @@ def find_tree(source: Source, settings: Settings) -> tuple[Form, int]:
     raise source.error(first.start, f"{problem} {_NO_TREE}")
 
 
-def _set_aside_ending(source: Source, settings: Settings, form: Form, start: int) -> None:
+def _set_aside_ending(source: Source, settings: Settings, form: TextForm, start: int) -> None:
     """Takes sentences off the end. A line that could be a node stays, to be read or refused."""
     lines, end = list(source.lines(start)), len(source.text)
     for line in reversed(lines[1:]):
@@ -132,7 +132,7 @@ def _opened(text: str) -> int:
 
 def _form(
     source: Source, settings: Settings, line: Line, following: Line | None, is_linked: bool
-) -> Form | None:
+) -> TextForm | None:
     text = line.text.strip()
     is_linked &= bool(following) or len(re.findall("->|→|:", text)) > 1  # Not `left -> A = 3`.
     if is_linked and re.match(r"\w++ ?: *+[^\W\d]\w*+[ ,]++\w++(?! ?[=:])", text):

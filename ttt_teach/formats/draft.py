@@ -5,14 +5,14 @@ from fractions import Fraction
 
 from ttt_teach.errors import InputError
 from ttt_teach.formats.source import Source
-from ttt_teach.games.nodes import Node
 from ttt_teach.games.protocol import CHANCE, Player, Value
+from ttt_teach.games.tree import Node
 from ttt_teach.games.values import as_probabilities
 from ttt_teach.notation import shortened
 
 
 @dataclass(slots=True)
-class Draft:
+class NodeDraft:
     at: int
     name: str | None = None
     value: Value | None = None
@@ -26,7 +26,7 @@ class Draft:
     def called(self) -> str:
         return shortened(self.name, 40) if self.name else "this node"
 
-    def adopt(self, source: Source, child: "Draft") -> None:
+    def adopt(self, source: Source, child: "NodeDraft") -> None:
         self.children.append(child.finish(source))
         if child.chance is not None:
             self.chances.append(child.chance)

@@ -4,8 +4,8 @@ import re
 
 from ttt_teach.errors import brief
 from ttt_teach.formats.brackets import Atom, Group, Item, Pair, Statement, parse, walk
-from ttt_teach.formats.draft import Draft
-from ttt_teach.formats.named import Edge, Graph
+from ttt_teach.formats.draft import NodeDraft
+from ttt_teach.formats.named import Graph, Link
 from ttt_teach.formats.nested import Nested, is_nothing, is_object, keyed
 from ttt_teach.formats.rows import from_counts
 from ttt_teach.formats.settings import Settings
@@ -17,7 +17,7 @@ from ttt_teach.formats.words import (
     probability,
     refuse_decimal_commas,
 )
-from ttt_teach.games.nodes import Node
+from ttt_teach.games.tree import Node
 
 _HOLDERS = ("tree", "nested", "leaves", "succs", "successors", "graph", "edges")
 _DEFINERS = ("define", "def", "defvar", "defparameter", "setq", "setf", "quote")
@@ -198,7 +198,7 @@ class _Code:
         elif isinstance(item, Atom) and (player := player_tag_in(item.text)):
             entry.player = player
         elif isinstance(item, Atom) and not is_nothing(item):
-            graph.add_children(span, key.text, [Edge(item.at, item.text)])
+            graph.add_children(span, key.text, [Link(item.at, item.text)])
 
     def _add_member(self, graph: Graph, member: Item, *, is_edge: bool) -> None:
         """From a set of edges, `(A, B)` or `(A, B, left)`; from one of nodes, `A` or `(A, MIN)`."""
@@ -210,7 +210,7 @@ class _Code:
         span, (name, *rest) = (member.at, member.end), words
         if is_edge:
             move = rest[1].text if rest[1:] else None
-            graph.add_children(span, name.text, [Edge(rest[0].at, rest[0].text, move)])
+            graph.add_children(span, name.text, [Link(rest[0].at, rest[0].text, move)])
         elif rest or number_in(name.text) is None:
             graph.entry(name.text, span)
         for word in () if is_edge else rest:
@@ -221,18 +221,18 @@ class _Code:
             elif word.text.lower() not in ("leaf", "terminal"):
                 raise self.source.error(word.at, f"{brief(word.text)} is no player and no score.")
 
-    def _edge(self, graph: Graph, item: Item) -> Edge:
+    def _edge(self, graph: Graph, item: Item) -> Link:
         if isinstance(item, Atom):
-            return Edge(item.at, item.text)
+            return Link(item.at, item.text)
         parts = [item.key, item.value] if isinstance(item, Pair) else item.items
         match parts:
             case [Atom() as label, Atom() as child] if isinstance(item, Pair):
-                return Edge(child.at, child.text, label.text)
+                return Link(child.at, child.text, label.text)
             case [Atom() as label, Atom() as child] if number_in(label.text) is None:
                 if (value := number_in(child.text)) is None:
-                    return Edge(child.at, child.text, label.text)
+                    return Link(child.at, child.text, label.text)
                 graph.add_value((item.at, item.end), label.text, value)
-                return Edge(label.at, label.text)
+                return Link(label.at, label.text)
         raise self.source.error(
             item.at,
             "among named nodes, a child is a name or a number. Name this one, or if the text "
@@ -261,7 +261,7 @@ class _Code:
                 for word in group.items
             ]
             chances = [probability(source, word.at, word.text) for word in words]
-            draft = Draft(group.at, node.name, node.value, node.player, node.move, None, below)
+            draft = NodeDraft(group.at, node.name, node.value, node.player, node.move, None, below)
             draft.chances = chances
             return draft.finish(source)
 

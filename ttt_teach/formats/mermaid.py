@@ -3,8 +3,8 @@
 import re
 
 from ttt_teach.errors import InputError
-from ttt_teach.formats.labels import read_label, split_line
-from ttt_teach.formats.named import Edge, Graph
+from ttt_teach.formats.named import Graph, Link
+from ttt_teach.formats.outline import read_label, split_line
 from ttt_teach.formats.source import Source, Span
 from ttt_teach.formats.words import number_in
 
@@ -42,7 +42,7 @@ def read_mermaid(source: Source, start: int) -> Graph:
                 _label(source, labels, name, node.span("shape"))
                 graph.entry(name, node.span())
             for parent in parents:
-                edge = Edge(node.start("id"), name, move)
+                edge = Link(node.start("id"), name, move)
                 graph.add_edge(statement.span(), parent, edge, is_on_path=number_in(name) is None)
             if (at := node.end()) == end:
                 break

@@ -4,15 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ttt_teach.formats.draft import Draft
+from ttt_teach.formats.draft import NodeDraft
 from ttt_teach.formats.source import Source, Span
 from ttt_teach.formats.words import fraction_in, number_in
-from ttt_teach.games.nodes import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node
 from ttt_teach.games.protocol import CHANCE, MAX_DEPTH, Player, Value
+from ttt_teach.games.tree import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node
 from ttt_teach.notation import shortened
 
 
-class Edge(NamedTuple):
+class Link(NamedTuple):
     at: int
     child: str  # A name, or a leaf's score.
     move: str | None = None
@@ -21,7 +21,7 @@ class Edge(NamedTuple):
 @dataclass(slots=True)
 class Entry:
     at: int = 0
-    edges: list[Edge] = field(default_factory=list)
+    edges: list[Link] = field(default_factory=list)
     value: Value | None = None
     player: Player | None = None
     label: str | None = None  # What to call it, if not by its key.
@@ -48,13 +48,13 @@ class Graph:
         entry.spans.append(span)
         return entry
 
-    def add_children(self, span: Span, name: str, edges: list[Edge]) -> None:
+    def add_children(self, span: Span, name: str, edges: list[Link]) -> None:
         entry = self.entry(name, span)
         if not entry.edges:
             entry.at = span[0]
         entry.edges += edges
 
-    def add_edge(self, span: Span, name: str, edge: Edge, *, is_on_path: bool) -> None:
+    def add_edge(self, span: Span, name: str, edge: Link, *, is_on_path: bool) -> None:
         """Paths such as A -> B -> 3 and A -> B -> 5 share their first edge."""
         known = self.entries[name].edges[-100:] if is_on_path else []
         is_new = all(other[1:] != edge[1:] for other in known)
@@ -72,7 +72,7 @@ class Graph:
         return [span for name in self.entries.keys() - reached for span in self.entries[name].spans]
 
     def build(
-        self, start: Edge | None = None, *, all_names: bool = False, plies: int | None = None
+        self, start: Link | None = None, *, all_names: bool = False, plies: int | None = None
     ) -> Node:
         """The tree below `start`, by default the one node that is nobody's child.
 
@@ -87,12 +87,12 @@ class Graph:
         if not start:  # What the only root does not reach can only hang from a cycle.
             for name, entry in self.entries.items():
                 if entry.edges:
-                    self._build(Edge(entry.at, name))
+                    self._build(Link(entry.at, name))
         return top.node
 
-    def _root(self) -> Edge:
+    def _root(self) -> Link:
         children = {edge.child for entry in self.entries.values() for edge in entry.edges}
-        parents = [Edge(entry.at, name) for name, entry in self.entries.items() if entry.edges]
+        parents = [Link(entry.at, name) for name, entry in self.entries.items() if entry.edges]
         if not parents:
             at = min((entry.at for entry in self.entries.values()), default=0)
             raise self.source.error(at, "no node has children, so there is no tree.")
@@ -105,7 +105,7 @@ class Graph:
             )
         return (roots or parents)[0]
 
-    def _build(self, edge: Edge) -> _Built:
+    def _build(self, edge: Link) -> _Built:
         name, source = edge.child, self.source
         left = None if self._plies is None else self._plies - len(self._path)
         if (name, left) in self._built:
@@ -120,7 +120,7 @@ class Graph:
             return _Built(Node((), value), 1, 0)
         entry = entry or Entry(edge.at)
         called = name if entry.label is None else entry.label
-        draft, size, height = Draft(entry.at, called, entry.value, entry.player), 1, 0
+        draft, size, height = NodeDraft(entry.at, called, entry.value, entry.player), 1, 0
         self._path.append(name)
         for below in entry.edges if left != 0 else ():
             child = self._build(below)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from ttt_teach.errors import brief
 from ttt_teach.formats.brackets import Atom, Group, Item, Pair, walk
-from ttt_teach.formats.draft import Draft
+from ttt_teach.formats.draft import NodeDraft
 from ttt_teach.formats.source import Source, Span
 from ttt_teach.formats.words import (
     fraction_in,
@@ -15,8 +15,8 @@ from ttt_teach.formats.words import (
     probability,
     score,
 )
-from ttt_teach.games.nodes import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node, path_name
 from ttt_teach.games.protocol import CHANCE, MAX_DEPTH
+from ttt_teach.games.tree import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node, path_name
 from ttt_teach.notation import counted, shortened
 
 _NOTHING = ("none", "null", "nil")
@@ -84,8 +84,8 @@ class Nested:
                 "write them in square brackets.",
             )
 
-    def _draft(self, item: Item) -> Draft:
-        source, draft = self.source, Draft(item.at)
+    def _draft(self, item: Item) -> NodeDraft:
+        source, draft = self.source, NodeDraft(item.at)
         if len(self._path) > MAX_DEPTH:
             raise source.error(item.at, TOO_DEEP)
         if isinstance(item, Pair):
@@ -126,7 +126,7 @@ class Nested:
             return self._atom(child.key), child.value
         return None
 
-    def _list(self, draft: Draft, group: Group) -> list[Item]:
+    def _list(self, draft: NodeDraft, group: Group) -> list[Item]:
         """Takes the label and the value from a list. What is left are the children."""
         items = group.items
         if group.head and group.head.text.lower() in ("node", "leaf", "tree", "treenode"):
@@ -199,7 +199,7 @@ class Nested:
         """A None after a label shows that the place is for the node's own value."""
         return any(is_nothing(group.items[1]) for group in self._labelled)
 
-    def _object(self, draft: Draft, group: Group) -> list[Item]:
+    def _object(self, draft: NodeDraft, group: Group) -> list[Item]:
         children: list[Item] = []
         seen: dict[str, Span] = {}
         for key, item in keyed(group):
@@ -231,7 +231,7 @@ class Nested:
                 setattr(draft, role, word)
         return children
 
-    def _label(self, draft: Draft, label: Atom) -> None:
+    def _label(self, draft: NodeDraft, label: Atom) -> None:
         # Before a bracket, as in mean(2, 9), a word is more likely a function than a name.
         is_call = self.source.bare[label.end : label.end + 1] == "(" and label.text.islower()
         if player := (player_tag_in if is_call else player_in)(label.text):

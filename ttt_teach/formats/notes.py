@@ -10,9 +10,8 @@ from ttt_teach.formats.settings import JOINING_WORDS, Settings
 from ttt_teach.formats.source import Aside, blanked
 from ttt_teach.formats.words import SIGNS, fraction_in, players_suggested
 from ttt_teach.games.naming import role_name
-from ttt_teach.games.nodes import Node
 from ttt_teach.games.protocol import CHANCE, MAX
-from ttt_teach.games.tree import Tree
+from ttt_teach.games.tree import Node, Tree
 from ttt_teach.notation import IGNORED, counted, listed, printable, shortened
 
 _MOST_ECHOED = 600  # Characters.

@@ -9,10 +9,10 @@ from typing import cast
 from ttt_teach.errors import InputError, one_of, whole_number
 from ttt_teach.formats.adjacency import read_adjacency
 from ttt_teach.formats.cs188 import is_cs188, read_cs188
-from ttt_teach.formats.detection import Form, find_tree
+from ttt_teach.formats.detection import TextForm, find_tree
 from ttt_teach.formats.literals import read_literals
 from ttt_teach.formats.mermaid import read_mermaid
-from ttt_teach.formats.named import Edge, Graph
+from ttt_teach.formats.named import Graph, Link
 from ttt_teach.formats.notes import notes_on
 from ttt_teach.formats.outline import read_outline
 from ttt_teach.formats.rows import from_leaves, read_rows
@@ -21,9 +21,8 @@ from ttt_teach.formats.source import MAX_BYTES, TOO_LARGE, Source, decode
 from ttt_teach.formats.stored import MAX_SAVED_BYTES, from_json, is_saved, text_above
 from ttt_teach.formats.words import refuse_decimal_commas
 from ttt_teach.games.naming import role_name
-from ttt_teach.games.nodes import MAX_TREE_NODES, TOO_MANY_NODES, Node
 from ttt_teach.games.protocol import CHANCE, MAX, PLAYERS, Player, opponent
-from ttt_teach.games.tree import Tree
+from ttt_teach.games.tree import MAX_TREE_NODES, TOO_MANY_NODES, Node, Tree
 from ttt_teach.notation import counted, shortened
 
 
@@ -101,7 +100,7 @@ def _read_typed(source: Source, settings: Settings) -> Tree:
     return tree
 
 
-def _read_form(form: Form, source: Source, start: int, settings: Settings) -> Node:
+def _read_form(form: TextForm, source: Source, start: int, settings: Settings) -> Node:
     read: Node | Graph
     if form == "brackets":
         read = read_literals(source, start, settings)
@@ -114,7 +113,7 @@ def _read_form(form: Form, source: Source, start: int, settings: Settings) -> No
         read = (read_outline if form == "outline" else read_adjacency)(source, start)
     if isinstance(read, Graph):
         name, span = settings.root_name or ("", (0, 0))
-        graph, read = read, read.build(Edge(span[0], name) if name in read.entries else None)
+        graph, read = read, read.build(Link(span[0], name) if name in read.entries else None)
         source.set_aside(graph.unreached(), "code")
     if form in ("outline", "adjacency") and read.name and not read.player:
         _doubt_root(source, start, read)

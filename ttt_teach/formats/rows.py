@@ -8,8 +8,8 @@ from ttt_teach.errors import brief
 from ttt_teach.formats.settings import Settings
 from ttt_teach.formats.source import Line, Source
 from ttt_teach.formats.words import CALLED_NUMBER, SIGNS, number_in, score
-from ttt_teach.games.nodes import MAX_TREE_NODES, TOO_DEEP, Node
 from ttt_teach.games.protocol import MAX_DEPTH
+from ttt_teach.games.tree import MAX_TREE_NODES, TOO_DEEP, Node
 from ttt_teach.notation import counted, listed
 
 _LEAVES = r"leaf|leaves|values?|scores?|utility|utilities|terminals?|payoffs?"

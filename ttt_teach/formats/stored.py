@@ -8,9 +8,8 @@ from typing import Any, cast
 
 from ttt_teach.errors import InputError, brief, one_of, whole_number
 from ttt_teach.formats.words import number_in
-from ttt_teach.games.nodes import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node
 from ttt_teach.games.protocol import MAX_DEPTH, PLAYERS, Player, Value
-from ttt_teach.games.tree import Tree
+from ttt_teach.games.tree import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node, Tree
 from ttt_teach.games.values import as_probabilities, as_score
 
 FORMAT = "ttt-teach tree"

@@ -6,12 +6,12 @@ from math import inf
 from random import Random
 from typing import Any, TypeAlias
 
-from ttt_teach.errors import InputError, brief, one_of, whole_number
-from ttt_teach.games.chance import NO_AVERAGE, exact, probabilities_of, share
+from ttt_teach.errors import InputError, as_seed, brief, one_of, whole_number
 from ttt_teach.games.checked import as_game, ask
 from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, Action, Game, State, Value
-from ttt_teach.games.seeds import as_seed
+from ttt_teach.games.solver import Solver, TooLargeToSolve
 from ttt_teach.games.tree import Tree
+from ttt_teach.games.values import exact
 from ttt_teach.games.variants import can_estimate
 from ttt_teach.games.wrappers import Reordered, layers, score_at_limit, unwrapped
 from ttt_teach.notation import counted
@@ -40,7 +40,8 @@ def ordered(game: object, order: str | Sequence[Action] | Key, seed: int | None 
     if name == "heuristic":
         return Reordered(inner, _Kept(_by_estimate(inner)), "moves ordered by evaluation")
     if name:
-        rank = partial(_ranked, inner, _Solver(inner).value, name == "best")
+        solver = Solver(inner, inf if isinstance(unwrapped(inner), Tree) else MAX_SOLVED)
+        rank = partial(_ranked, inner, partial(_exact_value, solver), name == "best")
         return Reordered(inner, _Kept(rank), f"{name} moves first")
     if callable(order):
         return Reordered(inner, _Kept(partial(_by_key, order)), "moves ordered by a key")
@@ -125,33 +126,12 @@ def _by_estimate(game: Game) -> Order:
     return partial(_ranked, game, partial(score_at_limit, game), True)
 
 
-class _Solver:
-    """The exact value of every position, which the best and the worst order need in advance."""
-
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._limit = inf if isinstance(unwrapped(game), Tree) else MAX_SOLVED
-        self._values: dict[State, Value] = {}
-
-    def value(self, state: State, depth: int = 0) -> Value:
-        game = self._game
-        if game.is_terminal(state):
-            return exact(game.utility(state))
-        if (value := self._values.get(state)) is not None:
-            return value
-        if len(self._values) >= self._limit or depth > MAX_DEPTH:
-            self._values.clear()  # A later position may still fit.
-            raise InputError(
-                "The orders 'best' and 'worst' must solve the game first, and this one has more "
-                f"than {MAX_SOLVED:,} positions or lasts more than {MAX_DEPTH} moves. Start from "
-                "a later position, or use 'heuristic'."
-            )
-        values = [self.value(game.result(state, move), depth + 1) for move in game.actions(state)]
-        if (player := game.to_move(state)) == CHANCE:
-            value = sum(map(share, probabilities_of(game, state), values))
-            if value != value:
-                raise InputError(f"The chance node at state {brief(state)} {NO_AVERAGE}")
-        else:
-            value = max(values) if player == MAX else min(values)
-        self._values[state] = value
-        return value
+def _exact_value(solver: Solver, state: State) -> Value:
+    try:
+        return exact(solver.value(state))
+    except TooLargeToSolve:
+        raise InputError(
+            "The orders 'best' and 'worst' must solve the game first, and this one has more "
+            f"than {MAX_SOLVED:,} positions or lasts more than {MAX_DEPTH} moves. Start from "
+            "a later position, or use 'heuristic'."
+        ) from None

@@ -9,8 +9,7 @@ from typing import Any, ClassVar
 from ttt_teach.errors import InputError, brief, flag, one_of, whole_number
 from ttt_teach.games.board import Board, BoardGame
 from ttt_teach.games.board_text import read_board
-from ttt_teach.games.grid import cells_of, symmetries, winning_lines
-from ttt_teach.games.lines import lines_of
+from ttt_teach.games.lines import cells_of, lines_of, symmetries, winning_lines
 from ttt_teach.games.protocol import MAX, MIN, Player
 
 MAX_SIDE = 19

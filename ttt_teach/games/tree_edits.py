@@ -5,9 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from ttt_teach.errors import InputError
-from ttt_teach.games.nodes import Node, Path
 from ttt_teach.games.protocol import CHANCE, Player, Value, opponent
-from ttt_teach.games.tree import Tree
+from ttt_teach.games.tree import Node, Path, Tree
 from ttt_teach.games.values import as_probabilities
 
 

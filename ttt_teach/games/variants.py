@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from ttt_teach.errors import InputError, brief, flag, one_of
-from ttt_teach.games.chance import probabilities_of, uniform
 from ttt_teach.games.checked import as_game, ask_score
 from ttt_teach.games.naming import side_name
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Game, Player, State, Value, opponent
 from ttt_teach.games.tree import Tree
+from ttt_teach.games.values import probabilities_of, uniform
 from ttt_teach.games.wrappers import Wrapper
 from ttt_teach.notation import shortened
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any, Self
 
 from ttt_teach.errors import InputError
-from ttt_teach.games.chance import probabilities_of
 from ttt_teach.games.protocol import Action, Game, Player, State, Value
+from ttt_teach.games.values import probabilities_of
 
 
 class Wrapper:

@@ -5,13 +5,12 @@ from copy import copy
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from ttt_teach.errors import InputError, one_of
+from ttt_teach.errors import InputError, as_seed, one_of
 from ttt_teach.games.board import BoardGame
 from ttt_teach.games.checked import ChanceMet, as_game, start_state
 from ttt_teach.games.naming import move_name, side_name
 from ttt_teach.games.ordering import ordered
 from ttt_teach.games.protocol import CHANCE, MAX, Action, Game, Player, State, opponent
-from ttt_teach.games.seeds import as_seed
 from ttt_teach.games.tictactoe import TicTacToe
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, number
@@ -19,7 +18,7 @@ from ttt_teach.play.rerun import deepest_recorded, estimating
 from ttt_teach.search.alphabeta import alphabeta
 from ttt_teach.search.deepening import iterative_deepening
 from ttt_teach.search.expectiminimax import expectiminimax
-from ttt_teach.search.trace import Trace
+from ttt_teach.trace.trace import Trace
 
 LEVELS = ("easy", "medium", "hard")
 THINKING_SECONDS = 0.9

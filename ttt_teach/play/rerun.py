@@ -5,8 +5,8 @@ from collections.abc import Callable
 from ttt_teach.games.protocol import MAX_DEPTH, Game, State, Value
 from ttt_teach.games.variants import can_estimate, own_estimate
 from ttt_teach.games.wrappers import Wrapper
-from ttt_teach.search.recording import SearchTooLarge
-from ttt_teach.search.trace import Trace
+from ttt_teach.trace.recording import SearchTooLarge
+from ttt_teach.trace.trace import Trace
 
 NODE_LIMIT = 30_000  # About what can be recorded while a learner waits.
 

@@ -13,8 +13,8 @@ from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, listed, number
 from ttt_teach.play.match import Match
 from ttt_teach.search.alphabeta import alphabeta
-from ttt_teach.search.problem import MAX_NODES
-from ttt_teach.search.trace import Trace
+from ttt_teach.trace.recording import MAX_NODES
+from ttt_teach.trace.trace import Trace
 
 _NAMED_MOVES = 4  # A sentence names so many better moves, and counts the rest.
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from random import Random
 
-from ttt_teach.games.chance import drawn_rank
 from ttt_teach.games.naming import side_name
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Game, Player
+from ttt_teach.games.values import drawn_rank
 from ttt_teach.notation import counted
 from ttt_teach.play.match import Match
 from ttt_teach.play.opponents import Decision, decide

@@ -7,11 +7,10 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from ttt_teach.errors import InputError, brief, one_of, whole_number
-from ttt_teach.games.chance import drawn_rank
+from ttt_teach.errors import InputError, as_seed, brief, one_of, whole_number
 from ttt_teach.games.checked import ChanceMet, as_game, ask
 from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, Action, Game, State, Value
-from ttt_teach.games.seeds import as_seed
+from ttt_teach.games.values import drawn_rank
 from ttt_teach.games.variants import with_evaluation
 from ttt_teach.games.wrappers import Reordered
 from ttt_teach.notation import number

@@ -11,7 +11,7 @@ from ttt_teach.notation import counted
 from ttt_teach.play.opponents import Decision
 from ttt_teach.play.rerun import NODE_LIMIT, deepest_recorded
 from ttt_teach.search.alphabeta import alphabeta
-from ttt_teach.search.trace import Trace
+from ttt_teach.trace.trace import Trace
 
 
 class Why(NamedTuple):
@@ -37,19 +37,19 @@ def why(game: Game, decision: Decision, *, tens_for_o: bool = False) -> Why:
     """`tens_for_o` scores a solved tic-tac-toe position as `TensForO` does."""
     side = f"Scores are from {side_name(game, MAX)}'s side"
     if decision.trace and tens_for_o:
-        trace = alphabeta(TensForO(decision.trace.problem.game), state=decision.state)
+        trace = alphabeta(TensForO(decision.trace.setup.game), state=decision.state)
         text = "Here it is again in the same order, from O's side: +10 if O wins, −10 if X wins."
         caveat = "With quick and slow wins alike, it picks"
     elif decision.trace:
         trace, text, caveat = decision.trace, f"{side}.", ""
-        if getattr(trace.problem.game, "fast_wins", False):
+        if getattr(trace.setup.game, "fast_wins", False):
             text = f"{side}: a win counts 1, plus 1 for each empty square, so sooner is better."
     elif decision.depth is not None:
         first = ordered(game, [decision.move])
         trace = deepest_recorded(alphabeta, first, decision.state, max(1, decision.depth))
         text = (
             "That search kept only counts. This one is run again with every visit recorded, "
-            f"{counted(trace.problem.depth or 0, 'ply', 'plies')} deep: as near to it as fits in "
+            f"{counted(trace.setup.depth or 0, 'ply', 'plies')} deep: as near to it as fits in "
             f"{NODE_LIMIT:,} nodes. {side}, and ≈ marks an estimate."
         )
         caveat = "Seeing less, it picks"

@@ -7,12 +7,9 @@ from typing import Any
 
 from ttt_teach.errors import flag
 from ttt_teach.games.protocol import MAX, State, Value
-from ttt_teach.search.method import Method
-from ttt_teach.search.problem import MAX_NODES, Problem
-from ttt_teach.search.recording import count_between
-from ttt_teach.search.step import Step
-from ttt_teach.search.trace import Trace
-from ttt_teach.search.visit import Bound, Visit
+from ttt_teach.trace.recording import MAX_NODES, SearchSetup, count_between
+from ttt_teach.trace.replay import Bound, Replay, Step, Visit
+from ttt_teach.trace.trace import Trace
 
 
 def alphabeta(
@@ -34,21 +31,21 @@ def alphabeta(
     `table=True` remembers positions. `symmetry=True` does too, and lets symmetric ones share.
     """
     backwards = flag("right_to_left", right_to_left)
-    problem = Problem(game, state, depth, max_nodes, right_to_left=backwards)
+    setup = SearchSetup(game, state, depth, max_nodes, right_to_left=backwards)
     rules = flag("prune_on_tie", prune_on_tie), flag("fail_hard", fail_hard)
     if flag("table", table) | flag("symmetry", symmetry):
         from ttt_teach.search.table import run_with_table  # It builds on this module.
 
-        return run_with_table(problem, *rules, symmetry=bool(symmetry))
-    return _run(problem, *rules)
+        return run_with_table(setup, *rules, symmetry=bool(symmetry))
+    return _run(setup, *rules)
 
 
-def _run(problem: Problem, prune_on_tie: bool, fail_hard: bool) -> Trace:
-    game, start = problem.as_searched()
-    skip, clamp = problem.recording.skip, problem.recording.clamp
+def _run(setup: SearchSetup, prune_on_tie: bool, fail_hard: bool) -> Trace:
+    game, start = setup.as_searched()
+    skip, clamp = setup.recording.skip, setup.recording.clamp
     closed = operator.ge if prune_on_tie else operator.gt
 
-    @problem.recording.visits_with_window
+    @setup.recording.visits_with_window
     def search(state: State, alpha: Value, beta: Value) -> Value:
         if game.is_terminal(state):
             return game.utility(state)
@@ -83,10 +80,10 @@ def _run(problem: Problem, prune_on_tie: bool, fail_hard: bool) -> Trace:
         return best
 
     search(start, -inf, inf)
-    return Trace(problem, AlphaBeta(search, prune_on_tie, fail_hard))
+    return Trace(setup, AlphaBeta(search, prune_on_tie, fail_hard))
 
 
-class AlphaBeta(Method):
+class AlphaBeta(Replay):
     name = "Alpha-beta"
     has_window = True
 

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from math import inf
 
 from ttt_teach.errors import InputError, flag
-from ttt_teach.games.chance import NO_AVERAGE, share
 from ttt_teach.games.protocol import CHANCE, MAX, State, Value
+from ttt_teach.games.values import NO_AVERAGE, share
 from ttt_teach.notation import counted, number
-from ttt_teach.search import sentences
 from ttt_teach.search.averaging import ZERO, Averaging, ExactGame, at_chance
-from ttt_teach.search.problem import MAX_NODES, Problem
 from ttt_teach.search.star1 import run_star1
-from ttt_teach.search.step import Step
-from ttt_teach.search.trace import Trace
-from ttt_teach.search.visit import Visit
+from ttt_teach.trace import sentences
+from ttt_teach.trace.recording import MAX_NODES, SearchSetup
+from ttt_teach.trace.replay import Step, Visit
+from ttt_teach.trace.trace import Trace
 
 
 def expectiminimax(
@@ -30,19 +29,19 @@ def expectiminimax(
     `bounds=(low, high)` promises that every score lies in that range, which allows pruning (Star1).
     """
     backwards = flag("right_to_left", right_to_left)
-    problem = Problem(game, state, depth, max_nodes, right_to_left=backwards)
-    return _run(problem) if bounds is None else run_star1(problem, bounds)
+    setup = SearchSetup(game, state, depth, max_nodes, right_to_left=backwards)
+    return _run(setup) if bounds is None else run_star1(setup, bounds)
 
 
-def _run(problem: Problem) -> Trace:
-    game = ExactGame(problem)
+def _run(setup: SearchSetup) -> Trace:
+    game = ExactGame(setup)
 
     def defined(total: Value, state: State) -> Value:
         if total != total:
             raise InputError(f"The chance node at {game.place(state)} {NO_AVERAGE}")
         return total
 
-    @problem.recording.visits
+    @setup.recording.visits
     def search(state: State) -> Value:
         if game.is_terminal(state):
             return game.utility(state)
@@ -69,7 +68,7 @@ def _run(problem: Problem) -> Trace:
 
     search(game.start)
     game.restore_floats()
-    return Trace(problem, Expectiminimax(search))
+    return Trace(setup, Expectiminimax(search))
 
 
 class Expectiminimax(Averaging):

@@ -4,9 +4,9 @@ from math import inf
 
 from ttt_teach.errors import flag
 from ttt_teach.games.protocol import MAX, State, Value
-from ttt_teach.search.method import Method
-from ttt_teach.search.problem import MAX_NODES, Problem
-from ttt_teach.search.trace import Trace
+from ttt_teach.trace.recording import MAX_NODES, SearchSetup
+from ttt_teach.trace.replay import Replay
+from ttt_teach.trace.trace import Trace
 
 
 def minimax(
@@ -23,13 +23,13 @@ def minimax(
     `right_to_left=True` tries the last move first.
     """
     backwards = flag("right_to_left", right_to_left)
-    return _run(Problem(game, state, depth, max_nodes, right_to_left=backwards))
+    return _run(SearchSetup(game, state, depth, max_nodes, right_to_left=backwards))
 
 
-def _run(problem: Problem) -> Trace:
-    game, start = problem.as_searched()
+def _run(setup: SearchSetup) -> Trace:
+    game, start = setup.as_searched()
 
-    @problem.recording.visits
+    @setup.recording.visits
     def search(state: State) -> Value:
         if game.is_terminal(state):
             return game.utility(state)
@@ -50,4 +50,4 @@ def _run(problem: Problem) -> Trace:
         return best
 
     search(start)
-    return Trace(problem, Method(search))
+    return Trace(setup, Replay(search))

@@ -11,9 +11,8 @@ from ttt_teach.errors import InputError, whole_number
 from ttt_teach.games.protocol import MAX_DEPTH, Action, Game, State, Value
 from ttt_teach.notation import counted, number
 from ttt_teach.search.alphabeta import alphabeta
-from ttt_teach.search.problem import MAX_NODES
-from ttt_teach.search.recording import SearchTooLarge, too_many_nodes
-from ttt_teach.search.trace import Trace
+from ttt_teach.trace.recording import MAX_NODES, SearchTooLarge, too_many_nodes
+from ttt_teach.trace.trace import Trace
 
 MAX_PROCESSES = 61  # The most that Windows allows.
 _ADVICE = "Define the game and its functions at the top level of a .py file, or use processes=1."
@@ -70,7 +69,7 @@ def move_values(
     below = None if depth is None else whole_number("depth", depth, 1, MAX_DEPTH) - 1
     processes = whole_number("processes", processes, 1, MAX_PROCESSES)
     single = alphabeta(game, state=state, depth=depth, max_nodes=max_nodes)
-    rules, actions = single.problem.game, single.root.actions
+    rules, actions = single.setup.game, single.root.actions
     children = [rules.result(single.root.state, action) for action in actions]
     if processes == 1 or not children:
         answers = _within(max_nodes, (_solve(rules, c, below, max_nodes) for c in children))

@@ -10,14 +10,11 @@ from ttt_teach.errors import flag
 from ttt_teach.games.naming import side_name
 from ttt_teach.games.protocol import MAX, MIN, Game, Player, State, Value, opponent
 from ttt_teach.notation import number
-from ttt_teach.search import sentences
 from ttt_teach.search.alphabeta import AlphaBeta
-from ttt_teach.search.method import Method
-from ttt_teach.search.problem import MAX_NODES, Problem
-from ttt_teach.search.step import Step
-from ttt_teach.search.trace import Trace
-from ttt_teach.search.viewpoint import own_window
-from ttt_teach.search.visit import Bound, Visit
+from ttt_teach.trace import sentences
+from ttt_teach.trace.recording import MAX_NODES, SearchSetup
+from ttt_teach.trace.replay import Bound, Replay, Step, Visit, own_window
+from ttt_teach.trace.trace import Trace
 
 _SIGNS = {MAX: 1, MIN: -1}
 _MIRRORED = {Bound.AT_MOST: Bound.AT_LEAST, Bound.AT_LEAST: Bound.AT_MOST}
@@ -38,8 +35,8 @@ def negamax(
     Each call scores a position for the side to move. The trace's values are from MAX's side.
     """
     backwards = flag("right_to_left", right_to_left)
-    problem = Problem(game, state, depth, max_nodes, right_to_left=backwards)
-    return _run_pruned(problem) if flag("prune", prune) else _run(problem)
+    setup = SearchSetup(game, state, depth, max_nodes, right_to_left=backwards)
+    return _run_pruned(setup) if flag("prune", prune) else _run(setup)
 
 
 def _turns(game: Game, start: State) -> tuple[int, Callable[[State, int], bool]]:
@@ -52,11 +49,11 @@ def _turns(game: Game, start: State) -> tuple[int, Callable[[State, int], bool]]
     return -1 if moves_again(start, -1) else 1, moves_again
 
 
-def _run(problem: Problem) -> Trace:
-    game, start = problem.as_searched()
+def _run(setup: SearchSetup) -> Trace:
+    game, start = setup.as_searched()
     first_side, moves_again = _turns(game, start)
 
-    @problem.recording.visits_by_side
+    @setup.recording.visits_by_side
     def search(state: State, side: int) -> Value:
         # side is 1 for MAX and -1 for MIN.
         if game.is_terminal(state):
@@ -73,15 +70,15 @@ def _run(problem: Problem) -> Trace:
         return best
 
     search(start, first_side)
-    return Trace(problem, Negamax(search))
+    return Trace(setup, Negamax(search))
 
 
-def _run_pruned(problem: Problem) -> Trace:
-    game, start = problem.as_searched()
+def _run_pruned(setup: SearchSetup) -> Trace:
+    game, start = setup.as_searched()
     first_side, moves_again = _turns(game, start)
-    skip = problem.recording.skip
+    skip = setup.recording.skip
 
-    @problem.recording.visits_by_side
+    @setup.recording.visits_by_side
     def search(
         state: State,
         side: int,  # 1 for MAX and -1 for MIN.
@@ -108,10 +105,10 @@ def _run_pruned(problem: Problem) -> Trace:
         return best
 
     search(start, first_side, -inf, inf)
-    return Trace(problem, PrunedNegamax(search))
+    return Trace(setup, PrunedNegamax(search))
 
 
-class Negamax(Method):
+class Negamax(Replay):
     name = "Negamax"
     conventions: Sequence[str] = (MAX_LABELS,)
     negates = True
@@ -169,7 +166,7 @@ def _worth_to(player: Player, visit: Visit) -> str:
 
 def _enter(visit: Visit) -> str:
     text = f"{sentences.entrance(visit)} the highest value from its own side"
-    if visit.method.has_window:
+    if visit.replay.has_window:
         alpha, beta = map(number, own_window(visit, 0))
         text += f", with α = {alpha} and β = {beta}"
         if visit.parent and visit.parent.player != visit.player:
@@ -189,7 +186,7 @@ def _update(visit: Visit, answered: int) -> str:
     alpha = own_window(visit, answered)[0]
     if alpha != own_window(visit, answered - 1)[0]:
         text += f", and its α rises to {number(alpha)}"
-    if answered == len(visit.actions) and visit.method.is_closed(visit.progress[answered]):
+    if answered == len(visit.actions) and visit.replay.is_closed(visit.progress[answered]):
         text += "; the window has closed, but no move is left to skip"
     return f"{text}."
 

@@ -6,23 +6,21 @@ from math import inf, isfinite
 from typing import Any
 
 from ttt_teach.errors import InputError, brief
-from ttt_teach.games.chance import exact
 from ttt_teach.games.protocol import CHANCE, MAX, State, Value
 from ttt_teach.games.tree import Tree
-from ttt_teach.games.values import as_score
+from ttt_teach.games.values import as_score, exact
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, number
-from ttt_teach.search import sentences
 from ttt_teach.search.averaging import Averaging, ExactGame, at_chance
-from ttt_teach.search.problem import Problem
-from ttt_teach.search.step import Step
-from ttt_teach.search.trace import Trace
-from ttt_teach.search.visit import Bound, Visit
+from ttt_teach.trace import sentences
+from ttt_teach.trace.recording import SearchSetup
+from ttt_teach.trace.replay import Bound, Step, Visit
+from ttt_teach.trace.trace import Trace
 
 
 class _BoundedGame(ExactGame):
-    def __init__(self, problem: Problem, bounds: object) -> None:
-        super().__init__(problem)
+    def __init__(self, setup: SearchSetup, bounds: object) -> None:
+        super().__init__(setup)
         given = [as_score(end) for end in bounds] if isinstance(bounds, list | tuple) else []
         ends = [exact(end) for end in given if end is not None and isfinite(end)]
         if len(given) != 2 or len(ends) != 2 or ends[0] >= ends[1]:
@@ -60,13 +58,13 @@ class _BoundedGame(ExactGame):
         return max(self.low, self.high - fall / p), min(self.high, self.low + rise / p)
 
 
-def run_star1(problem: Problem, bounds: Sequence[Value]) -> Trace:
-    game = _BoundedGame(problem, bounds)
-    low, high, window, skip = game.low, game.high, game.window, problem.recording.skip
-    if isinstance(unwrapped(problem.game), Tree):
+def run_star1(setup: SearchSetup, bounds: Sequence[Value]) -> Trace:
+    game = _BoundedGame(setup, bounds)
+    low, high, window, skip = game.low, game.high, game.window, setup.recording.skip
+    if isinstance(unwrapped(setup.game), Tree):
         game.check_every_leaf()
 
-    @problem.recording.visits_with_window
+    @setup.recording.visits_with_window
     def search(state: State, alpha: Value, beta: Value) -> Value:
         if game.is_terminal(state):
             return game.utility(state)
@@ -102,7 +100,7 @@ def run_star1(problem: Problem, bounds: Sequence[Value]) -> Trace:
 
     search(game.start, low, high)
     game.restore_floats()
-    return Trace(problem, Star1(search, game))
+    return Trace(setup, Star1(search, game))
 
 
 class Star1(Averaging):

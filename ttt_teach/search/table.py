@@ -11,21 +11,19 @@ from ttt_teach.errors import InputError, brief
 from ttt_teach.games.protocol import MAX, Game, State, Value
 from ttt_teach.games.wrappers import Wrapper, drops_moves, unwrapped
 from ttt_teach.notation import number
-from ttt_teach.search import sentences
 from ttt_teach.search.alphabeta import AlphaBeta, window_bound
-from ttt_teach.search.problem import Problem
-from ttt_teach.search.recording import count_between
-from ttt_teach.search.step import Step
-from ttt_teach.search.trace import Trace
-from ttt_teach.search.visit import Bound, Visit
+from ttt_teach.trace import sentences
+from ttt_teach.trace.recording import SearchSetup, count_between
+from ttt_teach.trace.replay import Bound, Step, Visit
+from ttt_teach.trace.trace import Trace
 
 Entry: TypeAlias = tuple[Value, Value]  # The least and the most that a position is worth.
 _NOTHING_KNOWN: Entry = (-inf, inf)
 
 
 class _Table:
-    def __init__(self, problem: Problem, prune_on_tie: bool, fail_hard: bool) -> None:
-        self._recording = problem.recording
+    def __init__(self, setup: SearchSetup, prune_on_tie: bool, fail_hard: bool) -> None:
+        self._recording = setup.recording
         self._edge_is_bound, self._fail_hard = prune_on_tie or fail_hard, fail_hard
         self.entries: dict[State, Entry] = {}
         self.hits: list[Entry] = []  # What each hit found, in the order of `hit_rows`.
@@ -56,18 +54,18 @@ class _Table:
 
 
 def run_with_table(
-    problem: Problem, prune_on_tie: bool, fail_hard: bool, *, symmetry: bool
+    setup: SearchSetup, prune_on_tie: bool, fail_hard: bool, *, symmetry: bool
 ) -> Trace:
     # Under a depth limit a state includes the plies left, so estimates of two depths never mix.
-    game, start = problem.as_searched()
-    key_of = _symmetric_key(problem) if symmetry else lambda state: state
-    if symmetry and problem.depth is not None:
+    game, start = setup.as_searched()
+    key_of = _symmetric_key(setup) if symmetry else lambda state: state
+    if symmetry and setup.depth is not None:
         game = _SymmetricScores(game, key_of)
-    table = _Table(problem, prune_on_tie, fail_hard)
-    skip, clamp = problem.recording.skip, problem.recording.clamp
+    table = _Table(setup, prune_on_tie, fail_hard)
+    skip, clamp = setup.recording.skip, setup.recording.clamp
     closed = operator.ge if prune_on_tie else operator.gt
 
-    @problem.recording.visits_with_window
+    @setup.recording.visits_with_window
     def search(state: State, alpha: Value, beta: Value) -> Value:
         if game.is_terminal(state):
             return game.utility(state)
@@ -98,22 +96,22 @@ def run_with_table(
 
     search(start, -inf, inf)
     table.entries.clear()  # The trace needs only the hits.
-    return Trace(problem, AlphaBetaWithTable(search, prune_on_tie, fail_hard, table, symmetry))
+    return Trace(setup, AlphaBetaWithTable(search, prune_on_tie, fail_hard, table, symmetry))
 
 
-def _symmetric_key(problem: Problem) -> Callable[[State], State]:
-    canonical: Callable[[State], State] | None = getattr(problem.game, "canonical", None)
+def _symmetric_key(setup: SearchSetup) -> Callable[[State], State]:
+    canonical: Callable[[State], State] | None = getattr(setup.game, "canonical", None)
     if canonical is None:
         raise InputError(
             "symmetry=True needs the game's canonical(state), which gives one state for all of "
-            f"its symmetric twins. {type(unwrapped(problem.game)).__name__} has none."
+            f"its symmetric twins. {type(unwrapped(setup.game)).__name__} has none."
         )
-    if drops_moves(problem.game):
+    if drops_moves(setup.game):
         raise InputError(
             "symmetry=True cannot be used with a beam, which may keep different moves in two "
             "symmetric positions. Use table=True alone."
         )
-    if problem.depth is None:
+    if setup.depth is None:
         return canonical
     return lambda state: (canonical(state[0]), state[1])
 

@@ -3,11 +3,11 @@
 import anywidget
 import traitlets
 
-from ttt_teach.explain.comparison import Comparison
-from ttt_teach.explain.packing import packed
-from ttt_teach.explain.scene import Scene
-from ttt_teach.search.trace import Trace
-from ttt_teach.widgets.assets import script, stylesheet
+from ttt_teach.scenes.comparison import Comparison
+from ttt_teach.scenes.packing import packed
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.trace.trace import Trace
+from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.still import HasStill
 
 
@@ -45,4 +45,4 @@ class Compare(HasStill, anywidget.AnyWidget):
         return self._comparison.still()
 
     def _summary(self) -> str:
-        return "; ".join(f"{t.method.name} {t.nodes:,} nodes" for t in self._comparison.traces)
+        return "; ".join(f"{t.replay.name} {t.nodes:,} nodes" for t in self._comparison.traces)

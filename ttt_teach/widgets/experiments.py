@@ -20,7 +20,7 @@ MAX_POINTS = 1000
 
 def _drawn(series: Mapping[str, Mapping[Any, Value]], **options: Any) -> Any:
     # Here, so that only a displayed result waits for matplotlib.
-    from ttt_teach.figures.charts import chart
+    from ttt_teach.export.charts import chart
 
     return chart(series, **options)._repr_mimebundle_()
 

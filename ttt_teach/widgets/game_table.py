@@ -7,17 +7,17 @@ import anywidget
 import traitlets
 
 from ttt_teach.errors import InputError
-from ttt_teach.explain.board_view import Note, board_view, has_room_for_notes, playing_scene
-from ttt_teach.explain.captions import paragraph
-from ttt_teach.explain.scene import Scene
-from ttt_teach.explain.search_reel import state_text
 from ttt_teach.games.board import BoardGame
 from ttt_teach.games.naming import move_name
 from ttt_teach.games.protocol import MAX, Action, Game
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.play.hints import Hint
 from ttt_teach.play.match import Match
-from ttt_teach.widgets.assets import script, stylesheet
+from ttt_teach.scenes.board_view import Note, board_view, has_room_for_notes, playing_scene
+from ttt_teach.scenes.captions import paragraph
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.search_frames import state_text
+from ttt_teach.web.assets import script, stylesheet
 
 _PLAIN_WIDTH = 300
 

@@ -11,14 +11,13 @@ from ttt_teach.formats.source import Source
 from ttt_teach.formats.words import number_in, probability
 from ttt_teach.formats.writer import write_tree
 from ttt_teach.games import tree_edits as edits
-from ttt_teach.games.nodes import Node, Path
 from ttt_teach.games.protocol import PLAYERS, Player
-from ttt_teach.games.tree import Tree, as_tree
+from ttt_teach.games.tree import Node, Path, Tree, as_tree
 from ttt_teach.search.alphabeta import alphabeta
 from ttt_teach.search.expectiminimax import expectiminimax
 from ttt_teach.search.minimax import minimax
 from ttt_teach.search.negamax import negamax
-from ttt_teach.search.trace import Trace
+from ttt_teach.trace.trace import Trace
 from ttt_teach.widgets.lab_trees import MAX_LAB_NODES
 
 _UNDO_STEPS = 100

@@ -7,7 +7,7 @@ from ttt_teach.errors import InputError
 from ttt_teach.formats.files import FileName, as_path
 from ttt_teach.formats.saved import save_tree
 from ttt_teach.games.tree import Tree
-from ttt_teach.search.trace import Trace
+from ttt_teach.trace.trace import Trace
 
 
 class FileInTheWay(InputError):
@@ -20,7 +20,7 @@ class Saver:
 
     def save(self, tree: Tree, trace: Trace, path: FileName, overwrite: bool) -> None:
         """The tree itself to a .json file, and its search to any kind that `export` writes."""
-        from ttt_teach.widgets.export import KINDS, export, kind_of  # It loads matplotlib.
+        from ttt_teach.export.exporting import KINDS, export, kind_of  # It loads matplotlib.
 
         file = as_path(path)
         is_tree = file.suffix.lower() == ".json"

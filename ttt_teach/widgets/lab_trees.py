@@ -3,8 +3,7 @@
 from random import Random
 from typing import Any
 
-from ttt_teach.errors import InputError, whole_number
-from ttt_teach.games.seeds import as_seed
+from ttt_teach.errors import InputError, as_seed, whole_number
 from ttt_teach.games.tree import Tree
 
 MAX_LAB_NODES = 50_000  # Every edit searches the tree again.

@@ -2,24 +2,24 @@
 
 from typing import Any
 
-from ttt_teach.explain.folded_tree import FoldedTree
-from ttt_teach.explain.moment import Look, Moment
-from ttt_teach.explain.outline import Spot, TooManyToDraw
-from ttt_teach.explain.scene import Scene
-from ttt_teach.explain.search_reel import FULL_WIDTH, counts
-from ttt_teach.explain.stills import MAX_WHOLE_NODES
-from ttt_teach.explain.whole_tree import WholeTree
 from ttt_teach.games.protocol import CHANCE
 from ttt_teach.games.tree import Tree
 from ttt_teach.notation import number, shortened
-from ttt_teach.search.trace import Trace
+from ttt_teach.scenes.folded_tree import FoldedTree
+from ttt_teach.scenes.layout import Spot, TooManyToDraw
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.search_frames import FULL_WIDTH, counts
+from ttt_teach.scenes.stills import MAX_WHOLE_NODES
+from ttt_teach.scenes.tree_at_step import NodeStyle, TreeAtStep
+from ttt_teach.scenes.whole_tree import WholeTree
+from ttt_teach.trace.trace import Trace
 
 
 class SolvedTree:
     """A click on a node gives its state. A tree too large to draw whole cannot be clicked."""
 
     def __init__(self, trace: Trace) -> None:
-        self.trace, self._moment = trace, Moment(trace, len(trace) - 1)
+        self.trace, self._moment = trace, TreeAtStep(trace, len(trace) - 1)
         self.answer = self._moment.step.text
         self.counts = counts(trace.nodes, trace.leaves, trace.cutoffs)
         self._whole: WholeTree | None
@@ -38,7 +38,7 @@ class SolvedTree:
         if not (whole := self._whole):
             return FoldedTree(self.trace).scene(self._moment)
 
-        def look(spot: Spot) -> Look:
+        def look(spot: Spot) -> NodeStyle:
             state = spot.at.state
             return whole.look(spot, self._moment)._replace(
                 is_current=state == selected, target=state

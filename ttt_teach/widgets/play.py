@@ -7,18 +7,17 @@ from typing import Any
 
 import ipywidgets as stock
 
-from ttt_teach.errors import InputError, one_of
-from ttt_teach.explain.captions import captioned
-from ttt_teach.explain.scene import Scene
-from ttt_teach.explain.search_reel import BESIDE_PANEL
+from ttt_teach.errors import InputError, as_seed, one_of
 from ttt_teach.games.checked import as_game
 from ttt_teach.games.naming import side_name
 from ttt_teach.games.protocol import MAX, MIN, Player
-from ttt_teach.games.seeds import as_seed
 from ttt_teach.games.tictactoe import TicTacToe
 from ttt_teach.play.hints import hints
 from ttt_teach.play.opponents import LEVELS, is_solved_at_once
 from ttt_teach.play.series import HUMAN, Series
+from ttt_teach.scenes.captions import captioned
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.search_frames import BESIDE_PANEL
 from ttt_teach.widgets import play_text
 from ttt_teach.widgets.controls import menu, row, show_if
 from ttt_teach.widgets.game_table import GameTable

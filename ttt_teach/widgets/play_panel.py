@@ -10,8 +10,8 @@ from ttt_teach.play.rerun import NODE_LIMIT
 from ttt_teach.play.review import review
 from ttt_teach.play.series import Series
 from ttt_teach.play.why import why
-from ttt_teach.search.recording import SearchTooLarge
-from ttt_teach.search.trace import Trace
+from ttt_teach.trace.recording import SearchTooLarge
+from ttt_teach.trace.trace import Trace
 from ttt_teach.widgets.controls import menu, show_if
 from ttt_teach.widgets.play_text import paragraphs, review_lines
 from ttt_teach.widgets.stepper import NarrowStepper

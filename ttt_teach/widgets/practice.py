@@ -5,23 +5,22 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ttt_teach.errors import InputError, one_of
-from ttt_teach.exercises.practice.attempt import Attempt, Reply, Tally
-from ttt_teach.exercises.practice.exam import Exam
-from ttt_teach.exercises.practice.generator import generate
-from ttt_teach.exercises.practice.guided import Guided
-from ttt_teach.exercises.practice.key import Key
-from ttt_teach.exercises.practice.recipe import Recipe
-from ttt_teach.exercises.practice.rules import Rules
-from ttt_teach.explain.captions import captioned
-from ttt_teach.explain.scene import Scene
-from ttt_teach.explain.search_reel import SearchReel, heading
+from ttt_teach.errors import InputError, as_seed, one_of
 from ttt_teach.formats.reader import read_tree
 from ttt_teach.games.protocol import MAX, MIN
-from ttt_teach.games.seeds import as_seed
 from ttt_teach.games.tree import Tree
 from ttt_teach.notation import as_note, counted
-from ttt_teach.widgets.assets import script, stylesheet
+from ttt_teach.practice.attempt import Attempt, Reply, Tally
+from ttt_teach.practice.exam import Exam
+from ttt_teach.practice.generator import generate
+from ttt_teach.practice.guided import Guided
+from ttt_teach.practice.key import Key
+from ttt_teach.practice.recipe import Recipe
+from ttt_teach.practice.rules import Rules
+from ttt_teach.scenes.captions import captioned
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.search_frames import SearchFrames, heading
+from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.practice_view import attempt_view
 from ttt_teach.widgets.stepper import PAGE_SIZE
 from ttt_teach.widgets.still import HasStill
@@ -88,7 +87,7 @@ class Practice(HasStill, anywidget.AnyWidget):
     def _start(self, key: Key, seed: int | None) -> None:
         self._attempt: Attempt = _MODES[self._mode](key, self._tally)
         self._seed, self._problems = seed, self._problems + 1
-        self._reel: SearchReel | None = None
+        self._reel: SearchFrames | None = None
         if seed is not None:
             self._next_seed = (seed + 1) % 2**64
 
@@ -120,7 +119,7 @@ class Practice(HasStill, anywidget.AnyWidget):
                 seed, self._next_seed = self._next_seed, (self._next_seed + 1) % 2**64
                 self._start(Key(generate(self._recipe, seed), self._recipe.rules), seed)
             case "stepper" | "page":
-                self._reel = self._reel or SearchReel(attempt.key.trace)
+                self._reel = self._reel or SearchFrames(attempt.key.trace)
                 cover = self._reel.cover(PAGE_SIZE) if message["action"] == "stepper" else None
                 number = message.get("page", (attempt.step or 0) // PAGE_SIZE)
                 page = self._reel.page(number, PAGE_SIZE)

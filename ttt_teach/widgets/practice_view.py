@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ttt_teach.exercises.practice.attempt import Attempt
-from ttt_teach.exercises.practice.entries import MOVE, Field
-from ttt_teach.exercises.practice.key import Key
-from ttt_teach.exercises.practice.questions import move_names
-from ttt_teach.explain.packing import packed
 from ttt_teach.games.naming import role_name
 from ttt_teach.notation import listed, number
+from ttt_teach.practice.attempt import Attempt
+from ttt_teach.practice.entries import MOVE, Field
+from ttt_teach.practice.key import Key
+from ttt_teach.practice.questions import move_names
+from ttt_teach.scenes.packing import packed
 
 
 def attempt_view(attempt: Attempt) -> dict[str, Any]:

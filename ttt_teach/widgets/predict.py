@@ -3,10 +3,10 @@
 import anywidget
 import traitlets
 
-from ttt_teach.exercises.predictions import question
-from ttt_teach.explain.captions import paragraph, stacked
-from ttt_teach.explain.scene import Scene
-from ttt_teach.widgets.assets import script, stylesheet
+from ttt_teach.practice.predictions import question
+from ttt_teach.scenes.captions import paragraph, stacked
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.still import HasStill
 
 _STILL_WIDTH = 760

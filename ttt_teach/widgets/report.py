@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ttt_teach.exercises import checker
+from ttt_teach import checker
 
 
 class Report(checker.Report):

@@ -4,19 +4,19 @@ import anywidget
 import ipywidgets as stock
 import traitlets
 
-from ttt_teach.exercises.checker.card import Card, card_of
-from ttt_teach.exercises.checker.replay import parting_steps
-from ttt_teach.exercises.checker.report import Report
-from ttt_teach.explain.packing import packed
-from ttt_teach.explain.reel import Reel
-from ttt_teach.explain.scene import Scene
-from ttt_teach.explain.search_reel import tree_view
-from ttt_teach.explain.whole_tree import WholeTree
+from ttt_teach.checker.card import Card, card_of
+from ttt_teach.checker.replay import parting_steps
+from ttt_teach.checker.report import Report
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import unwrapped
-from ttt_teach.search.mcts import MonteCarlo
-from ttt_teach.search.trace import Trace
-from ttt_teach.widgets.assets import script, stylesheet
+from ttt_teach.scenes.frames import Frames
+from ttt_teach.scenes.packing import packed
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.search_frames import tree_view
+from ttt_teach.scenes.whole_tree import WholeTree
+from ttt_teach.trace.monte_carlo import MonteCarlo
+from ttt_teach.trace.trace import Trace
+from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.controls import show_if
 from ttt_teach.widgets.stepper import Stepper
 from ttt_teach.widgets.still import HasStill
@@ -29,7 +29,7 @@ class _HalfStepper(Stepper):
 
 
 class _ReferenceStepper(_HalfStepper):
-    def _load(self, reel: Reel, step: int, trace: Trace | MonteCarlo) -> None:
+    def _load(self, reel: Frames, step: int, trace: Trace | MonteCarlo) -> None:
         reel.heading = f"A correct search · {reel.heading}"
         reel.source = []  # It would be the solution to the exercise.
         super()._load(reel, step, trace)
@@ -67,7 +67,7 @@ class ReportView(HasStill, stock.VBox):  # type: ignore[misc]
                 stepper.step = step
 
         is_whole = isinstance(tree_view(trace, _HALF_WIDTH), WholeTree)
-        self._verdict.is_drawn_below = is_whole and isinstance(unwrapped(trace.problem.game), Tree)
+        self._verdict.is_drawn_below = is_whole and isinstance(unwrapped(trace.setup.game), Tree)
         self._verdict.on_msg(rewind)
         self._verdict.observe(lambda change: show_if(pair, change["new"]), "is_open")
         self._verdict.is_open = not passed

@@ -5,14 +5,14 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ttt_teach.explain.captions import captioned
-from ttt_teach.explain.reel import Reel
-from ttt_teach.explain.reel_of import reel_of
-from ttt_teach.explain.scene import Scene
-from ttt_teach.explain.search_reel import BESIDE_PANEL, FULL_WIDTH
-from ttt_teach.search.mcts import MonteCarlo
-from ttt_teach.search.trace import Trace, step_index
-from ttt_teach.widgets.assets import script, stylesheet
+from ttt_teach.scenes.captions import captioned
+from ttt_teach.scenes.frames import Frames
+from ttt_teach.scenes.frames_of import frames_of
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.search_frames import BESIDE_PANEL, FULL_WIDTH
+from ttt_teach.trace.monte_carlo import MonteCarlo
+from ttt_teach.trace.trace import Trace, step_index
+from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.still import HasStill
 
 PAGE_SIZE = 32
@@ -35,7 +35,7 @@ class Stepper(HasStill, anywidget.AnyWidget):
     _page = traitlets.Dict().tag(sync=True)
 
     def __init__(self, trace: Trace | MonteCarlo, *, step: int = 0) -> None:
-        reel = reel_of(trace, "Stepper", self._width)
+        reel = frames_of(trace, "Stepper", self._width)
         step = step_index(reel, step)
         super().__init__()
         self.on_msg(self._send_page)
@@ -47,9 +47,9 @@ class Stepper(HasStill, anywidget.AnyWidget):
 
     @trace.setter
     def trace(self, trace: Trace | MonteCarlo) -> None:
-        self._load(reel_of(trace, "Stepper", self._width), 0, trace)
+        self._load(frames_of(trace, "Stepper", self._width), 0, trace)
 
-    def _load(self, reel: Reel, step: int, trace: Trace | MonteCarlo) -> None:
+    def _load(self, reel: Frames, step: int, trace: Trace | MonteCarlo) -> None:
         self._reel, self._trace = reel, trace
         with self.hold_sync():
             self._cover = {**reel.cover(PAGE_SIZE), "edition": self._cover.get("edition", 0) + 1}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ttt_teach.explain.scene import Scene
+from ttt_teach.scenes.scene import Scene
 
 
 class HasStill:
@@ -20,7 +20,7 @@ class HasStill:
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # Here, so that only a displayed widget waits for matplotlib.
-        from ttt_teach.figures.output import png_output
+        from ttt_teach.export.output import png_output
 
         live = super()._repr_mimebundle_(**options)  # type: ignore[misc]
         data = live[0] if isinstance(live, tuple) else live

@@ -9,20 +9,20 @@ import ipywidgets
 import traitlets
 
 from ttt_teach.errors import InputError, flag
-from ttt_teach.explain.captions import captioned
-from ttt_teach.explain.packing import packed
-from ttt_teach.explain.reel import Reel
-from ttt_teach.explain.scene import Scene
-from ttt_teach.explain.search_reel import heading
-from ttt_teach.explain.solution import worked_solution
 from ttt_teach.formats.files import FileName
 from ttt_teach.formats.words import number_in
 from ttt_teach.games.naming import tree_in_words
 from ttt_teach.games.tree import Tree
 from ttt_teach.notation import as_note, printable
-from ttt_teach.search.mcts import MonteCarlo
-from ttt_teach.search.trace import Trace
-from ttt_teach.widgets.assets import script, stylesheet
+from ttt_teach.scenes.captions import captioned
+from ttt_teach.scenes.frames import Frames
+from ttt_teach.scenes.packing import packed
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.search_frames import heading
+from ttt_teach.solution.worked import worked_solution
+from ttt_teach.trace.monte_carlo import MonteCarlo
+from ttt_teach.trace.trace import Trace
+from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.lab_editor import Editor, Options
 from ttt_teach.widgets.lab_files import FileInTheWay, Saver
 from ttt_teach.widgets.lab_trees import EXAMPLES, full_tree
@@ -45,7 +45,7 @@ class _WideStepper(Stepper):
 
     _width = 1500
 
-    def _load(self, reel: Reel, step: int, trace: Trace | MonteCarlo) -> None:
+    def _load(self, reel: Frames, step: int, trace: Trace | MonteCarlo) -> None:
         reel.notes = ()  # The lab shows them.
         super()._load(reel, step, trace)
 

@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.practice.sheets import AIMA, exam, filled
+from ttt_teach import random_tree
+from ttt_teach.practice import misconceptions as named
+from ttt_teach.practice.marking import Marking
+from ttt_teach.practice.rules import Rules
+
+DEEP = [10, [20, [1, [4, 2]]]]
+TIED = [[10], [10, 0]]
+TWO_TIES = [[5], [5, 9], [5, 8]]
+UNCUT = {"cut C 1": "", "cut C 2": ""}
+
+
+def name_in(attempt):
+    assert attempt.reply.tone == "wrong"
+    found = named.of_sheet(Marking(attempt.key, attempt.entries), attempt.entries)
+    assert found is None or attempt.reply.text.startswith(found.name)
+    return found and found.name
+
+
+@pytest.mark.parametrize(
+    ("tree", "changes", "rules", "name"),
+    [
+        (AIMA, {"value B": "12"}, {"algorithm": "minimax"}, named.WRONG_OPERATION),
+        (AIMA, {"value B": "12", "β B": "12"}, {}, named.WRONG_OPERATION),
+        (AIMA, {"α C": "-inf"}, {}, named.NOT_INHERITED),
+        (DEEP, {"α C": "4"}, {}, named.NOT_INHERITED),
+        (DEEP, {"α D": "1"}, {}, named.NOT_INHERITED),
+        (AIMA, {"cut D 2": "cut"}, {}, named.TOO_EARLY),
+        (DEEP, {"cut D 1": ""}, {}, named.DEEP_MISSED),
+        (TIED, {"cut C 1": ""}, {}, named.TIE_RULE),
+        (TIED, {"cut C 1": "cut"}, {"prune_on_tie": False}, named.TIE_RULE),
+        (TIED, {"move": "2"}, {}, named.BOUND_AS_EXACT),
+        (TIED, {"value C": "=10"}, {}, named.BOUND_AS_EXACT),
+        (AIMA, {"value C": ">=2"}, {}, named.BOUND_REVERSED),
+        (AIMA, {"α B": "3"}, {}, named.WRONG_BOUND),
+        (AIMA, {"β B": "inf"}, {}, named.NOT_UPDATED),
+        (AIMA, {"value C": "3"}, {}, named.FAIL_MODE),
+        (AIMA, {"value C": "2"}, {"fail_hard": True}, named.FAIL_MODE),
+        # These fit no false belief, or other entries speak against it.
+        (AIMA, {"value B": "8"}, {}, None),
+        (AIMA, {"value B": "12"}, {}, None),
+        (AIMA, {"α C": "7"}, {}, None),
+        (AIMA, {"move": "3"}, {}, None),
+        (AIMA, UNCUT, {}, None),
+        (AIMA, {"cut C 2": ""}, {}, None),
+        (AIMA, {"cut D 1": "cut"}, {}, None),
+        (TWO_TIES, {"cut D 1": ""}, {}, None),
+        ([*DEEP, [0, 7]], {"cut E 1": "", "cut C 1": ""}, {}, None),
+        ([*TIED, [0, 7]], {"cut C 1": "", "cut D 1": ""}, {}, None),
+    ],
+)
+def test_single_slips(tree, changes, rules, name):
+    assert name_in(exam(tree, changes, **rules)) == name
+
+
+@pytest.mark.parametrize(
+    ("belief", "their_rules", "constraints", "name"),
+    [
+        ("always max", {}, {}, named.WRONG_OPERATION),
+        ("fresh windows", {}, {}, named.NOT_INHERITED),
+        ("", {"prune_on_tie": False}, {"ties": True}, named.TIE_RULE),
+        ("", {"fail_hard": True}, {}, named.FAIL_MODE),
+        ("", {"right_to_left": True}, {}, named.DIRECTION),
+    ],
+)
+def test_a_whole_sheet_done_under_a_false_belief(belief, their_rules, constraints, name):
+    names = []
+    for seed in range(60):
+        tree = random_tree(seed, **constraints)
+        attempt = exam(tree, sheet=filled(tree, replace(Rules(), **their_rules), belief))
+        names.append(None if attempt.is_finished else name_in(attempt))
+    assert set(names) <= {name, None}
+    assert names.count(name) >= 50

@@ -1,0 +1,171 @@
+"""Runs a learner's code on a thread of its own, where it can be silenced and stopped."""
+
+import builtins
+import ctypes
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from typing import Any, TextIO, TypeVar, cast
+
+from ttt_teach.checker.code_lines import Place, learner_place
+
+T = TypeVar("T")
+
+CALL_SECONDS = 2.0
+_WAITING_SHARE = 0.25  # Time off the processor counts for less: the machine may just be busy.
+_STACK_BYTES = 64 << 20
+_RECURSION_LIMIT = 3000  # What that stack holds with room to spare.
+_ONE_AT_A_TIME = threading.RLock()  # A check borrows process-wide things, such as sys.stdout.
+
+
+class Stop(BaseException):
+    """Raised inside the learner's code. `except Exception` does not catch it."""
+
+
+class _Park(BaseException):
+    """For code that swallows every Stop: catching this builds it, and that never returns."""
+
+    def __init__(self) -> None:
+        threading.Event().wait()
+
+
+class Stuck(Exception):
+    """One call of the learner's code did not come back in time."""
+
+    def __init__(self, place: Place | None) -> None:
+        self.place = place
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._processor, self._wall = time.process_time(), time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        waited = (time.monotonic() - self._wall) * _WAITING_SHARE
+        return max(time.process_time() - self._processor, waited)
+
+
+class _Worker(threading.Thread):
+    call_started: Stopwatch | None = None
+    stopping = False
+
+    def stop(self) -> None:
+        self.stopping = True
+        for error in [Stop] * 20 + [_Park] * 5:
+            if self.is_alive() and self.ident:
+                if (
+                    error is _Park
+                ):  # It takes a few frames, even at the limit. `sheltered` undoes this.
+                    sys.setrecursionlimit(sys.getrecursionlimit() + 50)
+                _raise_in(self.ident, error)
+                self.join(0.005)
+        # A thread that is asleep leaves its exception pending, and while one is, Python 3.11 hangs
+        # under any profiler or debugger. Delivering one to ourselves clears the flag.
+        with suppress(Stop):
+            _raise_in(threading.get_ident(), Stop)
+            for _ in range(1000):
+                time.sleep(0)
+
+
+def _raise_in(thread: int, error: type[BaseException]) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
+
+
+def attempt(function: Callable[[], Any]) -> tuple[Any, BaseException | None]:
+    """One timed call, inside `supervised`: what it returned, and what it raised."""
+    worker = cast(_Worker, threading.current_thread())
+    worker.call_started = Stopwatch()
+    try:
+        outcome: tuple[Any, BaseException | None] = function(), None
+    except BaseException as error:  # Even sys.exit() is only the learner's mistake.
+        outcome = None, error
+    worker.call_started = None
+    if worker.stopping:
+        raise Stop
+    return outcome
+
+
+def supervised(work: Callable[[], T]) -> T:
+    """The result of `work`. Raises Stuck if one of its `attempt`s outlasts CALL_SECONDS."""
+    result: Future[T] = Future()
+    finished = threading.Event()
+
+    def run() -> None:
+        try:
+            try:
+                result.set_result(work())
+            except Exception as error:
+                result.set_exception(error)
+            finished.set()
+        except Stop:
+            pass
+
+    worker = _Worker(target=run, name="ttt-teach check", daemon=True)
+    usual_stack = threading.stack_size(_STACK_BYTES)
+    try:
+        worker.start()
+        while not finished.wait(0.02):
+            if (call := worker.call_started) and call.seconds > CALL_SECONDS:
+                raise Stuck(learner_place(sys._current_frames().get(worker.ident or 0)))
+    finally:
+        threading.stack_size(usual_stack)
+        if not finished.is_set():  # Stuck, or the user pressed interrupt.
+            worker.stop()
+    return result.result()
+
+
+def _in_worker() -> bool:
+    return isinstance(threading.current_thread(), _Worker)
+
+
+class _Muted:
+    """A stream that drops what the learner's code prints, and only that."""
+
+    _stream: TextIO
+
+    def over(self, stream: TextIO) -> "_Muted":
+        if not isinstance(stream, _Muted):
+            self._stream = stream
+        return self
+
+    def write(self, text: str) -> int:
+        return len(text) if _in_worker() else self._stream.write(text)
+
+    def flush(self) -> None:
+        if not _in_worker():
+            self._stream.flush()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+# Never freed: Python 3.11 crashes if sys.stdout is, while another thread is inside print().
+_STDOUT, _STDERR = _Muted(), _Muted()
+
+
+@contextmanager
+def sheltered() -> Iterator[None]:
+    """No prints, no waiting for input(), and no recursion deep enough to crash Python."""
+    with _ONE_AT_A_TIME:
+        usual_input, usual_limit = builtins.input, sys.getrecursionlimit()
+
+        def no_input(prompt: object = "") -> str:
+            if _in_worker():
+                raise EOFError("input() has nobody to ask during a check")
+            return usual_input(prompt)
+
+        builtins.input = no_input
+        sys.setrecursionlimit(min(usual_limit, _RECURSION_LIMIT))
+        try:
+            with (
+                redirect_stdout(_STDOUT.over(sys.stdout)),
+                redirect_stderr(_STDERR.over(sys.stderr)),
+            ):
+                yield
+        finally:
+            builtins.input = usual_input
+            sys.setrecursionlimit(usual_limit)

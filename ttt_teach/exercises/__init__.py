@@ -1,1 +1,0 @@
-"""Problems to solve, and the marking of answers and of code."""

@@ -1,1 +1,0 @@
-"""Views of a trace that need no drawing library: scenes and worked solutions."""

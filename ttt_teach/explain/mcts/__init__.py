@@ -1,1 +1,0 @@
-"""The stepper's frames of a Monte Carlo search."""

@@ -1,0 +1,76 @@
+"""The stepper as one HTML file, which needs no Python and no network."""
+
+import base64
+import gzip
+import hashlib
+import html
+import json
+from math import ceil
+
+from ttt_teach.errors import InputError
+from ttt_teach.scenes.frames_of import frames_of
+from ttt_teach.trace.monte_carlo import MonteCarlo
+from ttt_teach.trace.trace import Trace, step_index
+from ttt_teach.web.assets import script, stylesheet
+
+MAX_PAGE_NODES = 25_000
+MAX_PAGE_SIMULATIONS = 2000
+# Longer pages compress better; shorter ones are unpacked sooner.
+_PAGE_SIZE = 2048
+_WIDEST_TREE = 1070  # A browser window has more room than a notebook.
+
+_TEMPLATE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>{style}</style>
+</head>
+<body class="ttt ttt-page">
+<main data-cover="{cover}" data-step="{step}">
+<p>This page needs JavaScript, and a browser from 2023 or later.</p>
+</main>
+{pages}
+<script type="module">{code}</script>
+</body>
+</html>
+"""
+
+
+def stepper_page(trace: Trace | MonteCarlo, *, step: int = 0) -> str:
+    """The HTML of a page that opens at `step`. A negative step counts from the end."""
+    reel = frames_of(trace, "The HTML page", _WIDEST_TREE)
+    start = step_index(reel, step)
+    if isinstance(trace, MonteCarlo) and trace.simulations > MAX_PAGE_SIMULATIONS:
+        raise InputError(
+            f"An HTML page holds up to {MAX_PAGE_SIMULATIONS:,} simulations, and this search has "
+            f"{trace.simulations:,}. Run fewer, or step through it in a notebook."
+        )
+    if isinstance(trace, Trace) and trace.nodes > MAX_PAGE_NODES:
+        raise InputError(
+            f"An HTML page holds a search of up to {MAX_PAGE_NODES:,} nodes, and this one has "
+            f"{trace.nodes:,}. Start from a later position, prune, or limit the depth."
+        )
+    pages = (reel.page(number, _PAGE_SIZE) for number in range(ceil(len(reel) / _PAGE_SIZE)))
+    code = script("page.js")
+    digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
+    page = _TEMPLATE.format(
+        # The browser itself then forbids any request, and any script but ours.
+        policy=f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
+        "img-src data:",
+        title=html.escape(reel.heading),
+        style=stylesheet("stepper.css", "page.css", follow_system_theme=True),
+        cover=html.escape(json.dumps(reel.cover(_PAGE_SIZE))),
+        step=start,
+        pages="\n".join(f'<script type="text/plain">{_zipped(each)}</script>' for each in pages),
+        code=code,
+    )
+    return page.encode(errors="replace").decode()  # UTF-8 cannot hold a lone surrogate.
+
+
+def _zipped(page: object) -> str:
+    text = json.dumps(page, ensure_ascii=False, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(errors="replace"), 7, mtime=0)).decode()

@@ -1,0 +1,128 @@
+"""A game tree folded into a graph, in which each position stands once."""
+
+import io
+from collections import defaultdict
+from html import escape
+from typing import Any
+
+import graphviz
+import networkx
+from matplotlib.figure import Figure
+from matplotlib.image import imread
+
+from ttt_teach.errors import InputError, brief, flag, whole_number
+from ttt_teach.export.graphviz_png import render_png
+from ttt_teach.export.output import Picture
+from ttt_teach.export.painter import colour
+from ttt_teach.games.board import Board, BoardGame
+from ttt_teach.games.checked import as_game
+from ttt_teach.games.protocol import MAX_DEPTH, Game, State
+from ttt_teach.games.wrappers import unwrapped
+from ttt_teach.notation import counted, shortened
+
+MAX_POSITIONS = 200_000
+MOST_DRAWN, _MOST_LABELLED = 6000, 40
+_DPI = 144
+_FONT = "DejaVu Sans"
+_DOTS_WIDTH, _DOTS_ROW = 560, 28  # Points.
+
+
+def position_graph(game: object, *, depth: int | None = None, symmetry: bool = False) -> Any:
+    """A networkx DiGraph with a node for each state and an edge for each move, to `depth` plies.
+
+    A node has its `ply`, whether it `is_terminal`, and in a board game its `board`. With
+    `symmetry`, the first position found stands for its rotations and reflections.
+    """
+    rules = as_game(game)
+    last = MAX_DEPTH if depth is None else whole_number("depth", depth, 0, MAX_DEPTH)
+    fold = getattr(rules, "canonical", None) if flag("symmetry", symmetry) else lambda state: state
+    if fold is None:
+        raise InputError("symmetry=True needs a game with canonical(state).")
+    graph, standing_for = networkx.DiGraph(), {fold(rules.initial): rules.initial}
+    graph.add_node(rules.initial, **_facts(rules, rules.initial, 0))
+    level = [rules.initial]
+    for ply in range(1, last + 1):
+        parents, level = [state for state in level if not rules.is_terminal(state)], []
+        for state, move in [(each, move) for each in parents for move in rules.actions(each)]:
+            after = rules.result(state, move)
+            if (child := standing_for.setdefault(fold(after), after)) not in graph:
+                graph.add_node(child, **_facts(rules, child, ply))
+                level.append(child)
+            graph.add_edge(state, child)
+            if len(graph) > MAX_POSITIONS:
+                raise InputError(f"There are over {MAX_POSITIONS:,} positions. Limit depth=.")
+    return graph
+
+
+def _facts(game: Game, state: State, ply: int) -> dict[str, Any]:
+    base = unwrapped(game)
+    board = {"board": base.board(state)} if isinstance(base, BoardGame) else {}
+    return {"ply": ply, "is_terminal": game.is_terminal(state), **board}
+
+
+def draw_graph(graph: Any) -> Picture:
+    """Graphviz's drawing of a position graph, or of part of one: as boards if few, else as dots."""
+    if (
+        not isinstance(graph, networkx.DiGraph)
+        or not graph
+        or None in dict(graph.nodes("ply")).values()
+    ):
+        raise InputError(f"draw_graph needs the result of position_graph, not {brief(graph)}.")
+    if len(graph) > MOST_DRAWN:
+        raise InputError(f"The graph has over {MOST_DRAWN:,} positions to draw. Limit depth=.")
+    labelled = len(graph) <= _MOST_LABELLED
+    source = graphviz.Digraph(graph_attr={"dpi": str(_DPI), "outputorder": "edgesfirst"})
+    source.attr("node", fontname=_FONT, fontsize="11", shape="plain")
+    names = {state: str(number) for number, state in enumerate(graph)}
+    (_add_boards if labelled else _add_dots)(source, graph, names)
+    source.edges((names[state], names[after]) for state, after in graph.edges)
+    pixels = imread(io.BytesIO(render_png(source.source, "dot" if labelled else "nop")))
+    figure = Figure((pixels.shape[1] / _DPI, pixels.shape[0] / _DPI))
+    figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[]).imshow(pixels)
+    size = f"{counted(len(graph), 'position')} joined by {counted(len(graph.edges), 'move')}"
+    return Picture(figure, f"A graph of {size}, a row for each ply")
+
+
+def _add_boards(source: Any, graph: Any, names: dict[State, str]) -> None:
+    source.attr(nodesep="0.11", ranksep="0.4")
+    source.attr("edge", color=colour("muted"), arrowsize="0.6")
+    for state, board in graph.nodes("board"):
+        label = _table(board) if board else escape(shortened(str(state), 24)) or " "
+        source.node(names[state], f"<{label}>".replace("\\", "\\\\"))
+
+
+def _table(board: Board) -> str:
+    def cell(piece: str) -> str:
+        shade = colour("max" if piece == "X" else "min")
+        mark = "" if piece == "." else f'<font face="{_FONT}" color="{shade}"><b>{piece}</b></font>'
+        return f'<td width="15" height="16">{mark}</td>'
+
+    rows = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in str(board).split())
+    lines = f'border="0" cellborder="1" cellspacing="0" cellpadding="0" color="{colour("faint")}"'
+    return f"<table {lines}>{rows}</table>"
+
+
+def _add_dots(source: Any, graph: Any, names: dict[State, str]) -> None:
+    # Placed here, each under its parents: dot would take minutes to untangle so many edges.
+    source.attr("edge", color=colour("muted") + "40", dir="none", penwidth="0.4")
+    rows, across = defaultdict(list), dict[State, float]()
+    for state, ply in graph.nodes("ply"):
+        rows[ply].append(state)
+
+    def under_parents(state: State) -> float:
+        above = [across[parent] for parent in graph.predecessors(state) if parent in across]
+        return sum(above) / len(above) if above else 0
+
+    for ply, states in sorted(rows.items()):
+        y, gap = -ply * _DOTS_ROW, min(24, _DOTS_WIDTH / len(states))
+        source.node(f"ply{ply}", f"ply {ply}: {len(states):,}", pos=f"{-_DOTS_WIDTH / 2 - 40},{y}")
+        for place, state in enumerate(sorted(states, key=under_parents)):
+            across[state] = (place - (len(states) - 1) / 2) * gap
+            over = graph.nodes[state]["is_terminal"]
+            look = (
+                {"shape": "box", "style": "filled", "height": "0.12"}
+                if over
+                else {"shape": "point"}
+            )
+            where, shade = f"{across[state]:.1f},{y}", colour("min" if over else "max")
+            source.node(names[state], "", pos=where, width="0.025", color=shade, **look)

@@ -1,0 +1,165 @@
+"""A tree laid out with boxes to write in: a value beside each node, and α and β under it."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from ttt_teach.notation import number
+from ttt_teach.practice.entries import MOVE, Entries, Field
+from ttt_teach.practice.key import BOUNDS, MOST_NODES, Key
+from ttt_teach.scenes.layout import Room, Spot, TreeLayout
+from ttt_teach.scenes.node_picture import CUT_MARK
+from ttt_teach.scenes.scene import (
+    LINE_HEIGHT,
+    Layer,
+    Mark,
+    Point,
+    Scene,
+    Shape,
+    box,
+    edge,
+    text,
+    text_width,
+)
+from ttt_teach.scenes.tree_at_step import NodeStyle, Status
+
+BOX_HEIGHT = 24
+_LETTER = 12  # Room for α or β before its box.
+_BOUNDS_DOWN = 31
+_STUB = 22  # The upright end of an edge, where it is cut.
+_OVERHANG = 19  # A value box may use the empty corner above its neighbour's α.
+
+
+class Place(NamedTuple):
+    """The middle of a box is `right` pixels from `x`. Only `x` stretches."""
+
+    x: float
+    y: float
+    right: float
+    width: float
+
+
+class Form(TreeLayout):
+    """`spare` widens each box by so many pixels."""
+
+    def __init__(self, key: Key, spare: int) -> None:
+        self.key, tree = key, key.tree
+        widest = max(text_width(number(tree.utility(leaf))) for leaf in tree.leaf_numbers)
+        self._bound_width = max(34, widest + 6) + spare
+        self._value_width = self._bound_width + 10
+        self._below = _BOUNDS_DOWN + BOX_HEIGHT // 2 + 2 if key.rules.prunes else 15
+        super().__init__(tree, 0, Room(), max_nodes=MOST_NODES)
+        self.width += _OVERHANG - 4
+        self.spots = {spot.at.state: spot for spot in self.root.walk()}
+
+    def fields(self, state: int = 0) -> Iterator[Field]:
+        """In the order in which the search settles them."""
+        prunes = self.key.rules.prunes
+        if state and prunes:
+            yield Field("cut", state)
+        for child in (children := self.key.children(state)):
+            yield from self.fields(child)
+        if children:
+            yield Field("value", state)
+            yield from (Field(kind, state) for kind in BOUNDS if prunes)
+
+    def place(self, field: Field) -> Place:
+        spot, width = self.spots[field.state], self._bound_width
+        if field.kind == "cut":
+            return Place(spot.x, self.route(spot)[-1][1] - _STUB / 2 - 2, 0, BOX_HEIGHT)
+        if field.kind == "value":
+            return Place(spot.x, spot.y, 23 + self._value_width / 2, self._value_width)
+        right = -3 - width / 2 if field.kind == "α" else 2 + _LETTER + width / 2
+        return Place(spot.x, spot.y + _BOUNDS_DOWN, right, width)
+
+    def route(self, spot: Spot) -> list[Point]:
+        """The edge from its parent. It starts between α and β, so it crosses no box."""
+        start, (x, y) = self.edge_ends(spot)
+        assert spot.parent
+        return [start, (start[0], spot.parent.y + self._below), (x, y - _STUB), (x, y)]
+
+    def drawn(
+        self,
+        entries: Entries,
+        *,
+        boxes: Collection[Field] = (),
+        hidden: Collection[Field] = (),
+        reached: Collection[int] | None = None,
+        unfinished: Collection[int] = (),
+        current: int | None = None,
+    ) -> Scene:
+        """`entries` in place. `boxes` get a frame, and `hidden` are left for live controls."""
+        covered, edges, marks = self.key.covered(entries), [], []
+        for row, label in zip(self.rows, self._row_labels, strict=True):
+            marks += [Mark(0, row[0].y, label)] if label else []
+        for state, spot in self.spots.items():
+            status: Status = "done" if reached is None or state in reached else "waiting"
+            status = "skipped" if state in covered else status
+            if spot.parent:
+                style = "best" if entries.get(MOVE) == str(state) else status
+                edges.append(edge(f"edge-{style}", *self.route(spot)))
+                if entries.get(cut := Field("cut", state)) and cut not in hidden:
+                    marks.append(Mark(spot.x, self.place(cut).y, CUT_MARK))
+            score = "" if spot.children else number(self.key.truth[state])
+            shapes = list(self._node(spot, NodeStyle(status, score, is_current=state == current)))
+            for kind in ("value", *BOUNDS) if spot.children else ():
+                field = Field(kind, state)
+                if field in boxes or field in hidden or entries.get(field):
+                    words = "" if field in hidden else entries.get(field, "")
+                    shapes += self._box(field, words, field in boxes, state in unfinished)
+            marks.append(Mark(spot.x, spot.y, tuple(shapes)))
+        layer = Layer(tuple(edges), tuple(marks))
+        return Scene(self.width, self.height, (layer,), stretch=max(1.3, 620 / self.width))
+
+    def _node(self, spot: Spot, look: NodeStyle) -> Iterator[Shape]:
+        yield from self.painter.body(spot.at, look)
+        outside = self.painter.height / 2 + LINE_HEIGHT / 2 + 4
+        if spot.caption:
+            yield text("note", 0, -outside, spot.caption)
+        if name := self.painter.outside_name(spot.at):
+            yield (
+                text("text-end", -23, 0, name) if spot.children else text("note", 0, outside, name)
+            )
+
+    def _box(self, field: Field, words: str, framed: bool, so_far: bool) -> Iterator[Shape]:
+        _, y, right, width = self.place(field)
+        down = y - self.spots[field.state].y
+        if framed:
+            yield box("board", (right, down), width, BOX_HEIGHT, 3)
+        if field.kind != "value":
+            yield text("text", right - width / 2 - _LETTER / 2, down, field.kind)
+        if words and framed:
+            yield text("value" if field.kind == "value" else "text", right, down, words)
+        elif words and field.kind == "value":
+            yield text("so-far-start" if so_far else "value-start", right - width / 2, down, words)
+        elif words:
+            yield text("text-start", right - width / 2 - 1, down, f"={words}")
+
+    def _reach(self, spot: Spot) -> tuple[float, float]:
+        name = self.painter.outside_name(spot.at)
+        overhang = _OVERHANG if self.key.rules.prunes else 0
+        if not spot.children:
+            left, right = super()._reach(spot)
+            return left + (overhang if spot.depth < len(self.rows) - 1 else 0), right
+        half = 2 + _LETTER + self._bound_width if self.key.rules.prunes else 17
+        half = max(half, text_width(spot.caption) // 2)
+        left = 23 + text_width(name) + overhang if name else 0
+        return max(half, left), max(half, 23 + self._value_width - overhang)
+
+    def _stack(self) -> int:
+        y, fan = 20, 22 if len(self.rows) <= 4 else 14
+        for row in self.rows:
+            if row[0].parent:
+                caption = LINE_HEIGHT + 4 if any(spot.caption for spot in row) else 0
+                y += self._below + fan + _STUB + caption + 15
+            for spot in row:
+                spot.y = y
+        named = any(self.painter.outside_name(spot.at) for spot in self.rows[-1])
+        return y + 19 + (LINE_HEIGHT + 4 if named else 0)
+
+
+def roomiest_form(key: Key, width: float) -> Form:
+    """The form with the widest boxes that fit in `width`, or else the narrowest."""
+    for spare in 16, 8:
+        if (form := Form(key, spare)).width <= width:
+            return form
+    return Form(key, 0)

@@ -1,0 +1,165 @@
+"""Guided mode: predict each next step, and hear at once whether it is right."""
+
+from collections.abc import Sequence
+
+from ttt_teach.games.protocol import MAX
+from ttt_teach.practice import misconceptions
+from ttt_teach.practice.attempt import Attempt, Reply, Tally
+from ttt_teach.practice.entries import MOVE, Field, Written
+from ttt_teach.practice.hints import hints, place
+from ttt_teach.practice.key import Key
+from ttt_teach.practice.marking import Point, Typo, read_boxes
+from ttt_teach.practice.misconceptions import Misconception
+from ttt_teach.practice.questions import CUT_REST, MEANINGS, Question, questions
+from ttt_teach.scenes.scene import Scene
+from ttt_teach.trace.replay import Bound
+
+_MEANING_RULE = "Ask whether a skipped leaf could have made the value higher, lower, or neither."
+
+
+class Guided(Attempt):
+    unit = "step"
+    welcome = "Answer each question as the search would. A wrong answer gets a reason."
+
+    def __init__(self, key: Key, tally: Tally) -> None:
+        super().__init__(key, tally)
+        self._questions = questions(key)
+
+    @property
+    def question(self) -> Question:
+        return self._questions[min(self.round, len(self._questions) - 1)]
+
+    @property
+    def prompt(self) -> str:
+        # No total: the number of questions would tell how much is pruned.
+        return "Finished." if self.is_finished else f"{self.round + 1}. {self.question.text}"
+
+    @property
+    def controls(self) -> list[Field]:
+        asks_in_picture = self.question.kind in ("boxes", "cut")
+        return [point.field for point in self.question.points if asks_in_picture]
+
+    @property
+    def choices(self) -> Sequence[str]:
+        return () if self.is_finished else self.question.choices
+
+    def scene(self, *, live: bool) -> Scene:
+        point, asked = self.question.points[0], self.controls
+        return self.form.drawn(
+            self.entries,
+            boxes=() if live else asked,
+            hidden=asked if live else (),
+            reached={s for s, visit in self.key.visits.items() if visit.first_step <= point.step},
+            unfinished=() if self.is_finished else [visit.state for visit in point.visit.path],
+            current=None if self.is_finished else point.visit.state,
+        )
+
+    def edit(self, field: Field, text: str) -> None:
+        if field.kind == "cut":
+            self.check(self.choices.index(CUT_REST))
+        else:
+            super().edit(field, text)
+
+    def check(self, choice: int | None = None) -> None:
+        if self.is_finished:
+            return
+        if self.question.kind == "boxes":
+            self._check_boxes()
+        elif choice is not None:
+            self._check_choice(choice)
+
+    def hint(self) -> None:
+        if self.is_finished:
+            return
+        points = self.question.points
+        try:
+            boxes = self._boxes()
+        except Typo:
+            boxes = {}
+        unsolved = (p for p in points if p.field not in boxes or not self._fits(p, boxes[p.field]))
+        point = next(unsolved, None) if self.question.kind == "boxes" else points[0]
+        if point is None:
+            self.reply = Reply("plain", "No hint is needed.", "Press Check.")
+            return
+        ladder: Sequence[str] = hints(self.key, point)
+        if self.question.kind == "meaning":
+            ladder = _MEANING_RULE, self.question.explanation
+        self.step = point.step
+        self._give_hint(ladder)
+
+    def _boxes(self) -> dict[Field, Written]:
+        return read_boxes(self.key, {field: self.entries.get(field, "") for field in self.controls})
+
+    def _check_boxes(self) -> None:
+        try:
+            boxes = self._boxes()
+        except Typo as typo:
+            return self._ask_again(typo.field, str(typo))
+        for point in self.question.points:
+            if point.field not in boxes:
+                return self._ask_again(point.field, f"Fill in {place(self.key, point)}.")
+        wrong = [
+            point for point in self.question.points if not self._fits(point, boxes[point.field])
+        ]
+        if not wrong:
+            return self._advance()
+        self.verdicts = {p.field: "wrong" if p in wrong else "right" for p in self.question.points}
+        first = wrong[0]
+        found = misconceptions.of_box(self.key, first, boxes[first.field])
+        if found and found.name == misconceptions.WRONG_BOUND and not first.answered:
+            found = None  # Nothing has come from below yet.
+        self._correct(first, found, hints(self.key, first).rule)
+
+    def _fits(self, point: Point, written: Written) -> bool:
+        field, visit, answered, step = point
+        if field.kind != "value":
+            return written.number in self.key.bounds(visit, field.kind, answered)
+        if step == visit.last_step:
+            return self.key.value_fits(visit, written)
+        if written.number != visit.progress[answered].best:
+            return False
+        last = visit.child(answered - 1).label
+        return written.relation in ("", "=", "≥" if visit.player == MAX else "≤", last[0])
+
+    def _check_choice(self, choice: int) -> None:
+        key, (point,) = self.key, self.question.points
+        visit, rule = point.visit, hints(self.key, point).rule
+        if self.question.kind == "cut":
+            is_right = (self.choices[choice] == CUT_REST) == bool(self.question.outcome)
+            found = misconceptions.of_decision(key, visit, point.answered)
+        elif self.question.kind == "move":
+            child = key.tree.children(0)[choice]
+            is_right, found = key.is_best_move(child), misconceptions.of_move(key, child)
+            if is_right and str(child) != self.question.outcome[MOVE]:
+                self._advance()
+                text = f"That move is as good as the one found first. {self.reply.text}"
+                self.reply = self.reply._replace(text=text)
+                return
+        else:
+            is_right, rule = list(MEANINGS)[choice] is visit.bound, _MEANING_RULE
+            written = Written(visit.value, "=≤≥"[choice])
+            is_bound = visit.bound is not Bound.EXACT
+            found = misconceptions.of_box(key, point, written) if is_bound else None
+        if is_right:
+            self._advance()
+        else:
+            self._correct(point, found, rule)
+
+    def _ask_again(self, field: Field, text: str) -> None:
+        self.verdicts[field] = "attention"
+        self.reply = Reply("plain", "Not marked yet.", text)
+
+    def _correct(self, point: Point, found: Misconception | None, rule: str) -> None:
+        self._count(right=False)
+        self.step = point.step
+        title = "Not quite." if self.choices else f"Not quite: {place(self.key, point)}."
+        self.reply = Reply("wrong", title, f"{found.name}. {found.why}" if found else rule)
+
+    def _advance(self) -> None:
+        self._count(right=True)
+        self.entries |= self.question.outcome
+        self.reply = Reply("right", "Right.", self.question.explanation)
+        self.round += 1
+        self.is_finished = self.round == len(self._questions)
+        self.step = len(self.key.trace) - 1 if self.is_finished else None
+        self.verdicts, self._hints_given, self._is_counted = {}, {}, False

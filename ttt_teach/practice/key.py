@@ -1,0 +1,128 @@
+"""A problem's answers, with every equivalent way to write each."""
+
+from math import inf
+
+from ttt_teach.errors import InputError
+from ttt_teach.games.protocol import MAX, Value
+from ttt_teach.games.tree import Tree
+from ttt_teach.notation import counted, number, shortened
+from ttt_teach.practice.entries import CUT, MOVE, Entries, Field, Kind, Written
+from ttt_teach.practice.rules import Rules
+from ttt_teach.scenes.node_picture import NAME_LENGTH, compact
+from ttt_teach.trace.replay import Visit
+
+MOST_NODES = 511
+BOUNDS: tuple[Kind, Kind] = ("α", "β")
+
+
+class Key:
+    def __init__(self, tree: Tree, rules: Rules) -> None:
+        _require_suitable(tree)
+        self.tree, self.rules, self.trace = tree, rules, rules.search(tree)
+        self.visits: dict[int, Visit] = {visit.state: visit for visit in self.trace.root.walk()}
+        self.inner = [visit for visit in self.visits.values() if not visit.is_leaf]
+        self._scores = {number(tree.utility(s)): tree.utility(s) for s in tree.leaf_numbers}
+        self.truth: dict[int, Value] = {}
+        # The least and the most that a node can be worth, going by the leaves that were read.
+        self.known: dict[int, tuple[Value, Value]] = {}
+        for state in reversed(range(len(tree))):
+            if children := tree.children(state):
+                best = max if tree.to_move(state) == MAX else min
+                self.truth[state] = best(self.truth[child] for child in children)
+                lows, highs = zip(*(self.known[child] for child in children), strict=True)
+                self.known[state] = best(lows), best(highs)
+            else:
+                score = self.truth[state] = tree.utility(state)
+                self.known[state] = (score, score) if state in self.visits else (-inf, inf)
+
+    def children(self, state: int) -> list[int]:
+        """In search order, skipped ones included."""
+        return list(self.tree.children(state))[:: -1 if self.rules.right_to_left else 1]
+
+    def name(self, state: int) -> str:
+        name = shortened(self.tree.name(state), NAME_LENGTH)
+        return f"the leaf {name}" if self.tree.is_terminal(state) else name
+
+    def exactly(self, written: Written) -> Written:
+        """A typed 0.1 is the leaf that shows as 0.1, though that may be the fraction 1/10."""
+        said, relation = written
+        return Written(self._scores.get(number(said), said), relation)
+
+    def value_fits(self, visit: Visit, written: Written) -> bool:
+        """What the node returns, bare or as a bound that holds; under fail-soft, its true value."""
+        (low, high), (said, relation) = self.known[visit.state], written
+        is_true_value = said == self.truth[visit.state]
+        if said != visit.value:
+            return is_true_value and relation in ("", "=") and not self.rules.fail_hard
+        return {"": True, "=": is_true_value, "≤": high <= said, "≥": low >= said}[relation]
+
+    def bounds(self, visit: Visit, kind: Kind, answered: int) -> list[Value]:
+        """α or β after so many children, then what it is if the test comes before the update."""
+        now = visit.progress[answered]
+        moments = [answered]
+        if answered and self.rules.closed(now.alpha, now.beta):
+            moments.append(answered - 1)
+        return [bound_at(visit, kind, moment) for moment in moments]
+
+    def is_best_move(self, child: int) -> bool:
+        return self.truth[child] == self.truth[0]
+
+    def covered(self, entries: Entries) -> set[int]:
+        """The nodes that these cuts skip. To cut all of a node's children is to cut the node."""
+        tree, covered = self.tree, self.under_cuts(entries)
+        for state in list(covered):
+            while (state := tree.parent(state)) and covered.issuperset(tree.children(state)):
+                covered.add(state)
+        return covered
+
+    def under_cuts(self, entries: Entries) -> set[int]:
+        """The nodes with a cut on the way down to them."""
+        found = [field.state for field, text in entries.items() if text and field.kind == "cut"]
+        for state in found:  # The list grows as the loop runs.
+            found += self.tree.children(state)
+        return set(found)
+
+    @property
+    def effort(self) -> str:
+        trace = self.trace
+        read = f"{trace.leaves} of {counted(len(self.tree.leaf_numbers), 'leaf', 'leaves')}"
+        cutoffs = f", with {counted(trace.cutoffs, 'cutoff')}" if self.rules.prunes else ""
+        return f"The search reads {read}{cutoffs}."
+
+    def answer(self) -> Entries:
+        """The sheet as the stepper would fill it in."""
+        best = self.trace.root.best_child
+        assert best
+        entries = {MOVE: str(best.state)}
+        for visit in self.inner:
+            answered = len(visit.child_rows)
+            entries[Field("value", visit.state)] = visit.label
+            for kind in BOUNDS if self.rules.prunes else ():
+                entries[Field(kind, visit.state)] = number(bound_at(visit, kind, answered))
+            entries |= {Field("cut", child): CUT for child in self.children(visit.state)[answered:]}
+        return entries
+
+
+def bound_at(visit: Visit, kind: Kind, answered: int) -> Value:
+    now = visit.progress[answered]
+    return now.alpha if kind == "α" else now.beta
+
+
+def own_bound(visit: Visit) -> Kind:
+    """The one that this node may change."""
+    return "α" if visit.player == MAX else "β"
+
+
+def _require_suitable(tree: Tree) -> None:
+    if tree.has_chance:
+        raise InputError("The tree has chance nodes. Problems are on minimax and alpha-beta only.")
+    if len(tree) == 1:
+        raise InputError("The tree is a single leaf, so there is nothing to work out.")
+    if len(tree) > MOST_NODES:
+        raise InputError(f"The tree has {len(tree):,} nodes. A problem may have {MOST_NODES}.")
+    for state in tree.leaf_numbers:
+        if compact(score := number(tree.utility(state))) != score:
+            raise InputError(
+                f"The leaf {shortened(score, 24)} is too long for an answer box. "
+                "Round the leaves to seven characters."
+            )

@@ -1,0 +1,1 @@
+"""What each view holds and does: a message in, state out, and no Jupyter."""

@@ -1,0 +1,1 @@
+"""Pictures as placed shapes, which need no drawing library."""

@@ -1,0 +1,1 @@
+"""The worked solution of a search, as text and as Markdown."""

@@ -1,0 +1,158 @@
+"""The answer: the best move, the lines of best play, and what was never read."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from ttt_teach.games.naming import move_name
+from ttt_teach.games.protocol import CHANCE, MAX, Action
+from ttt_teach.games.tree import Tree
+from ttt_teach.games.wrappers import drops_moves, unwrapped
+from ttt_teach.notation import as_note, counted, listed, number, shortened
+from ttt_teach.solution.pace import pace_notes
+from ttt_teach.solution.tree import child_name
+from ttt_teach.trace import sentences
+from ttt_teach.trace.replay import Bound, Visit
+from ttt_teach.trace.trace import Trace
+
+_MAX_PATHS = 8
+_MAX_NAMED = 40
+
+
+@dataclass(frozen=True)
+class Ending:
+    paths: tuple[tuple[Action, ...], ...]  # Each move on them is proven to be a best one.
+    has_every_path: bool  # False if more are not listed, or pruning left a tie unsettled.
+    unread_leaves: tuple[int, ...] | None  # A Tree's, numbered as in `evaluated_leaves`.
+    lines: tuple[str, ...]
+
+
+def ending(trace: Trace) -> Ending:
+    root = trace.root
+    doubts: list[tuple[int, str]] = []
+    found = list(islice(_best_ends(root, doubts), _MAX_PATHS + 1))
+    ends = found[:_MAX_PATHS]
+    lines = [_best_move(root), _value(root), *pace_notes(trace)]
+    if root.best_child:
+        for count, end in enumerate(ends, 1):
+            lines.append(f"Winning path{f' {count}' if len(ends) > 1 else ''}: {_path(end)}")
+    if len(found) > _MAX_PATHS:
+        lines.append(f"More paths are just as good; these are the first {_MAX_PATHS}.")
+    elif doubts:
+        moves = [move for _, move in sorted(doubts, key=lambda doubt: doubt[0])]
+        some = moves if len(moves) <= 5 else [*moves[:4], f"and {len(moves) - 4:,} more"]
+        lines.append(
+            f"Possible ties that pruning left unsettled: {'; '.join(some)}. "
+            "A search without pruning finds every tie."
+        )
+    tree, unread = unwrapped(root.game), None
+    if isinstance(tree, Tree):
+        states = _unread(tree, root)
+        unread = tuple(tree.leaf_numbers[state] for state in states)
+        lines.append(f"Leaves never read: {_leaves(tree, states)}.")
+    elif trace.cutoffs:
+        lines.append("Leaves never read: all those below the moves skipped at the cutoffs.")
+    counts = [
+        f"{counted(trace.nodes, 'node')} entered",
+        f"{counted(trace.leaves, 'leaf', 'leaves')} scored",
+        *[counted(trace.cutoffs, "cutoff")] * trace.replay.has_window,
+        *[counted(trace.table_hits, "table hit")] * (trace.table_hits > 0),
+    ]
+    lines.append(f"Work: {', '.join(counts)}.")
+    lines += map(as_note, trace.notes)
+    paths = tuple(tuple(visit.action for visit in end.path[1:]) for end in ends)
+    is_cut_short = any(end.is_table_hit for end in ends)
+    return Ending(paths, not (doubts or is_cut_short or found != ends), unread, tuple(lines))
+
+
+def _best_ends(visit: Visit, doubts: list[tuple[int, str]]) -> Iterator[Visit]:
+    """Where each line of best play ends. A bound that equals the value proves no tie."""
+    if visit.is_leaf or visit.player == CHANCE:
+        yield visit
+        return
+    where = sentences.node_name(visit)
+    suffix = f" at {where}" if where else " at the root"
+    if not where and visit.parent:
+        suffix = f" after {' → '.join(map(child_name, visit.path[1:]))}"
+    no_better = Bound.AT_MOST if visit.player == MAX else Bound.AT_LEAST
+    is_proven, unsettled = False, []
+    for rank, row in enumerate(visit.child_rows):
+        is_equal = visit.recording.values[row] == visit.value
+        if not is_equal and not visit.replay.has_window:
+            continue
+        child = visit.child(rank)
+        if is_equal and child.bound is Bound.EXACT:
+            is_proven = True
+            yield from _best_ends(child, doubts)
+        elif is_equal or child.bound not in (Bound.EXACT, no_better):
+            unsettled.append(child.action)
+    for move in (*unsettled, *visit.skipped):
+        doubts.append((visit.depth, move_name(visit.game, visit.state, move) + suffix))
+    if not is_proven:
+        yield visit
+
+
+def _best_move(root: Visit) -> str:
+    if child := root.best_child:
+        return f"Best move for {sentences.mover(root)}: {_step(child)}."
+    if not root.is_leaf:
+        return "Best move: none, since chance decides at the root."
+    return (
+        f"Best move: none, since {'the depth limit is 0' if root.is_estimate else 'play is over'}."
+    )
+
+
+def _value(root: Visit) -> str:
+    text = f"Value: {root.label}"
+    if (depth := root.setup.depth) is not None:
+        text += f", looking {counted(depth, 'ply', 'plies')} ahead"
+    return text + (", if only the moves in the beam are played." if drops_moves(root.game) else ".")
+
+
+def _step(child: Visit) -> str:
+    """A child's name, with its place if a sibling has the same one."""
+    assert child.parent
+    tree, name = unwrapped(child.game), child_name(child)
+    if isinstance(tree, Tree):
+        names = Counter(map(tree.name, tree.children(child.parent.state)))
+        if names[tree.name(child.state)] > 1:
+            return f"{name} (child {child.action + 1})"
+    return name
+
+
+def _path(end: Visit) -> str:
+    root, *below = end.path
+    text = " → ".join(filter(None, [sentences.node_name(root), *map(_step, below)]))
+    if end.is_table_hit:
+        return f"{text}, then as found earlier and kept in the table."
+    if not end.is_leaf:
+        return f"{text}, then {'chance decides' if end.player == CHANCE else 'not settled'}."
+    if child_name(end) == sentences.node_name(end) == end.label:
+        return f"{text}."
+    return f"{text}, {'estimated at' if end.is_estimate else 'which scores'} {end.label}."
+
+
+def _unread(tree: Tree, root: Visit) -> list[int]:
+    """Left to right."""
+    read, unread, states = set(root.leaf_states()), [], [root.state]
+    while states:
+        state = states.pop()
+        if tree.is_terminal(state) and state not in read:
+            unread.append(state)
+        states += reversed(tree.children(state))
+    return unread
+
+
+def _leaves(tree: Tree, states: list[int]) -> str:
+    def leaf(state: int) -> str:
+        name, score = tree.node(state).name, number(tree.utility(state))
+        return f"{shortened(name, 24)}={score}" if name else score
+
+    groups = [
+        f"{listed([leaf(state) for state in siblings])} under {shortened(tree.name(parent), 24)}"
+        for parent, siblings in groupby(states[:_MAX_NAMED], tree.parent)
+    ]
+    if len(states) > _MAX_NAMED:
+        groups.append(f"and {len(states) - _MAX_NAMED:,} more")
+    return "; ".join(groups) or "none"

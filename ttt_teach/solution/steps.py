@@ -1,0 +1,124 @@
+"""The working at one node: where it starts, what each child changes, and what it returns."""
+
+from dataclasses import dataclass
+
+from ttt_teach.games.board import BoardGame
+from ttt_teach.games.naming import role_name
+from ttt_teach.games.protocol import CHANCE, MIN, Player, Value
+from ttt_teach.games.wrappers import unwrapped
+from ttt_teach.notation import counted, number
+from ttt_teach.solution.tree import child_name, tree_so_far
+from ttt_teach.trace import sentences
+from ttt_teach.trace.replay import Bound, Visit, own_window
+from ttt_teach.trace.trace import Trace
+
+_MAX_LINES = 30
+
+
+@dataclass(frozen=True)
+class SolutionStep:
+    """Numbers are from MAX's side. Negamax's sentences are from the side of whoever moves."""
+
+    name: str
+    level: int  # The root's is 0.
+    player: Player
+    start: Value
+    window: tuple[Value, Value] | None  # α and β on entry, in a search that has them.
+    value: Value
+    label: str  # The value, marked ≤ or ≥ if it is only a bound.
+    opening: str
+    lines: tuple[str, ...]  # One a child.
+    cutoff: str | None
+    result: str
+    board: str | None
+    tree: str
+
+
+def solution_step(trace: Trace, visit: Visit) -> SolutionStep:
+    game = unwrapped(visit.game)
+    return SolutionStep(
+        name=_name(visit),
+        level=visit.depth,
+        player=visit.player,
+        start=visit.progress[0].best,
+        window=visit.window if visit.replay.has_window else None,
+        value=visit.value,
+        label=visit.label,
+        opening=_opening(visit),
+        lines=_lines(visit),
+        cutoff=trace[visit.last_step - 1].text if visit.skipped else None,
+        result=_result(visit),
+        board=str(game.board(visit.state)) if isinstance(game, BoardGame) else None,
+        tree=tree_so_far(visit),
+    )
+
+
+def _name(visit: Visit) -> str:
+    if name := sentences.node_name(visit):
+        return name
+    return f"After {' → '.join(map(child_name, visit.path[1:]))}" if visit.parent else "Root"
+
+
+def _sign(visit: Visit) -> int:
+    """Negamax works from the side of whoever moves."""
+    return -1 if visit.replay.side(visit) == MIN else 1
+
+
+def _opening(visit: Visit) -> str:
+    text = f"Start at {number(_sign(visit) * visit.progress[0].best)}"
+    if visit.replay.has_window:
+        alpha, beta = map(number, own_window(visit, 0))
+        text += f", with α = {alpha} and β = {beta}"
+    if _sign(visit) < 0:
+        text += ", from MIN's side: every value for MAX is negated"
+    elif (mover := sentences.mover(visit)) != role_name(visit.player):
+        text += f"; {mover} is to move"
+    return f"{text}."
+
+
+def _lines(visit: Visit) -> tuple[str, ...]:
+    count = len(visit.child_rows)
+    if count <= _MAX_LINES:
+        return tuple(_line(visit, rank) for rank in range(count))
+    lines, done = [], 0
+    for rank in sorted({*range(10), visit.progress[-1].best_rank or 0, count - 1}):
+        if rank > done:
+            lines.append(f"… {counted(rank - done, 'child', 'children')} not shown …")
+        lines.append(_line(visit, rank))
+        done = rank + 1
+    return tuple(lines)
+
+
+def _line(visit: Visit, rank: int) -> str:
+    child, sign = visit.child(rank), _sign(visit)
+    before, after = (number(sign * now.best) for now in visit.progress[rank : rank + 2])
+    value, name = number(sign * child.value), child_name(child)
+    if visit.player == CHANCE:
+        factor = f"({value})" if child.value < 0 else value
+        working = f"{before} + {number(visit.probabilities[rank])} × {factor}"
+    else:
+        chooser = "max" if sign < 0 else visit.player
+        working = f"{chooser}({before}, {value})"
+    is_unnamed_leaf = child.is_leaf and sentences.node_name(child) == name == number(child.value)
+    text = f"{'Leaf ' if is_unnamed_leaf else ''}{name}"
+    notes = ["estimated"] * child.is_estimate + ["from the table"] * child.is_table_hit
+    if child.bound is not Bound.EXACT:
+        notes.append(sentences.worth(child.value, child.bound) + (" for MAX" if sign < 0 else ""))
+    text += f" ({', '.join(notes)})" if notes else ""
+    text += f": {working} = {after}"
+    windows = own_window(visit, rank), own_window(visit, rank + 1)
+    for letter, old, new in zip("αβ", *windows, strict=True):
+        if old != new:
+            text += f", so {letter} = {number(new)}"
+    return text
+
+
+def _result(visit: Visit) -> str:
+    text, best = f"Result: {sentences.worth(visit.value, visit.bound)}", visit.progress[-1].best
+    if _sign(visit) < 0:
+        text += f" for MAX, returned as {number(-visit.value)} from MIN's side"
+    if visit.player == CHANCE and visit.skipped:
+        text += ", allowing for any score from the skipped outcomes"
+    elif visit.player != CHANCE and best != visit.value:
+        text += f" ({number(best)} clamped into the window)"
+    return f"{text}."

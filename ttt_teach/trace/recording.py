@@ -1,0 +1,187 @@
+"""What a search leaves behind: a row for each node, in the order that nodes finish.
+
+A row holds only the value returned. The shape of the tree is kept for inner nodes alone, and
+states, moves and windows are replayed on demand. That keeps a node to about 13 bytes.
+"""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from typing import NoReturn, TypeAlias
+
+from ttt_teach.errors import InputError, whole_number
+from ttt_teach.games.checked import as_game, start_state, without_chance
+from ttt_teach.games.protocol import MAX_DEPTH, Action, Game, State, Value
+from ttt_teach.games.snapshot import snapshot
+from ttt_teach.games.wrappers import DepthLimited, RightToLeft
+
+PlainSearch: TypeAlias = Callable[[State], Value]
+WindowSearch: TypeAlias = Callable[[State, Value, Value], Value]
+
+
+class SearchTooLarge(InputError):
+    """A search stopped at its node or depth limit."""
+
+
+class Recording:
+    def __init__(self, max_nodes: int) -> None:
+        self.max_nodes = max_nodes
+        self.values: list[Value] = []
+        self.inner_rows = array("I")
+        self.first_rows = array("I")  # Where each inner node's subtree begins.
+        self.cut_rows = array("I")  # Nodes that skipped a child.
+        self.clamped_rows = array("I")  # Nodes whose value fail-hard changed.
+        self.hit_rows = array("I")  # Nodes that a transposition table answered.
+
+    # These two decorators differ only in their arguments: *args would cost a third of the speed.
+    def visits(self, search: PlainSearch) -> PlainSearch:
+        """Decorates a recursive `search(state)` so that every call is recorded."""
+        values, inner_rows, first_rows = self.values, self.inner_rows, self.first_rows
+        limit, depth = self.max_nodes, 0
+
+        def visit(state: State) -> Value:
+            nonlocal depth
+            first = len(values)
+            if first + depth >= limit or depth > MAX_DEPTH:
+                self._stop(depth)
+            depth += 1
+            value = search(state)
+            depth -= 1
+            if (row := len(values)) > first:
+                inner_rows.append(row)
+                first_rows.append(first)
+            values.append(value)
+            return value
+
+        visit.__wrapped__ = search  # type: ignore[attr-defined]
+        return visit
+
+    def visits_with_window(self, search: WindowSearch) -> WindowSearch:
+        """The same for `search(state, alpha, beta)`."""
+        values, inner_rows, first_rows = self.values, self.inner_rows, self.first_rows
+        limit, depth = self.max_nodes, 0
+
+        def visit(state: State, alpha: Value, beta: Value) -> Value:
+            nonlocal depth
+            first = len(values)
+            if first + depth >= limit or depth > MAX_DEPTH:
+                self._stop(depth)
+            depth += 1
+            value = search(state, alpha, beta)
+            depth -= 1
+            if (row := len(values)) > first:
+                inner_rows.append(row)
+                first_rows.append(first)
+            values.append(value)
+            return value
+
+        visit.__wrapped__ = search  # type: ignore[attr-defined]
+        return visit
+
+    def visits_by_side(self, search: Callable[..., Value]) -> Callable[..., Value]:
+        """The same for `search(state, side, ...)`, whose value times `side` is MAX's."""
+        values, depth = self.values, 0
+
+        def visit(state: State, side: int, *window: Value) -> Value:
+            nonlocal depth
+            first = len(values)
+            if first + depth >= self.max_nodes or depth > MAX_DEPTH:
+                self._stop(depth)
+            depth += 1
+            value = search(state, side, *window)
+            depth -= 1
+            if len(values) > first:
+                self.inner_rows.append(len(values))
+                self.first_rows.append(first)
+            values.append(side * value)
+            return value
+
+        visit.__wrapped__ = search  # type: ignore[attr-defined]
+        return visit
+
+    def skip(self, moves: Iterator[Action]) -> None:
+        """Notes a cutoff at the current node, if any of its moves is left."""
+        for _ in moves:
+            self.cut_rows.append(len(self.values))
+            break
+
+    def clamp(self, value: Value, alpha: Value, beta: Value) -> Value:
+        """`value`, moved into the window."""
+        if alpha <= value <= beta:
+            return value
+        self.clamped_rows.append(len(self.values))
+        return alpha if value < alpha else beta
+
+    def _stop(self, depth: int) -> NoReturn:
+        if depth > MAX_DEPTH:
+            raise SearchTooLarge(
+                f"The search went more than {MAX_DEPTH} moves deep. Check that the game ends "
+                "(is_terminal), or limit the search with depth=."
+            )
+        raise SearchTooLarge(too_many_nodes(self.max_nodes))
+
+    def first_row(self, row: int) -> int:
+        """Where the subtree of `row` begins. It ends at `row` itself."""
+        place = bisect_left(self.inner_rows, row)
+        is_inner = place < len(self.inner_rows) and self.inner_rows[place] == row
+        return self.first_rows[place] if is_inner else row
+
+    def child_rows(self, row: int) -> list[int]:
+        rows, first, child = [], self.first_row(row), row - 1
+        while child >= first:
+            rows.append(child)
+            child = self.first_row(child) - 1
+        return rows[::-1]
+
+    def leaves_before(self, row: int) -> int:
+        return row - bisect_left(self.inner_rows, row) - bisect_left(self.hit_rows, row)
+
+    def cutoffs_before(self, row: int) -> int:
+        return bisect_left(self.cut_rows, row)
+
+    def steps_before(self, row: int) -> int:
+        """Steps spent on earlier rows: two a leaf, three an inner node, and one a cutoff."""
+        return 2 * row + bisect_left(self.inner_rows, row) + bisect_left(self.cut_rows, row)
+
+
+def too_many_nodes(max_nodes: int) -> str:
+    return (
+        f"The search passed max_nodes={max_nodes:,}. Start from a later position, "
+        "limit it with depth=, or raise max_nodes=."
+    )
+
+
+def count_between(rows: "array[int]", first: int, last: int) -> int:
+    """How many of the sorted `rows` lie from `first` to `last`, both included."""
+    return bisect_left(rows, last + 1) - bisect_left(rows, first)
+
+
+MAX_NODES = 2_000_000
+
+
+class SearchSetup:
+    """A position to search, within limits, and the recording that the search fills."""
+
+    def __init__(
+        self,
+        game: object,
+        state: State,
+        depth: int | None,
+        max_nodes: int,
+        *,
+        right_to_left: bool = False,
+    ) -> None:
+        rules = snapshot(as_game(game))
+        self.game: Game = RightToLeft(rules) if right_to_left else rules
+        self.state = start_state(self.game, state)
+        self.depth = None if depth is None else whole_number("depth", depth, 0, MAX_DEPTH)
+        self.right_to_left = right_to_left
+        self.recording = Recording(whole_number("max_nodes", max_nodes, 1))
+
+    def as_searched(self, *, chance: bool = False) -> tuple[Game, State]:
+        """The game and the state to hand to a search, which may or may not know `chance`."""
+        game = self.game if chance else without_chance(self.game)
+        if self.depth is None:
+            return game, self.state
+        limited = DepthLimited(game, self.state, self.depth)
+        return limited, limited.initial

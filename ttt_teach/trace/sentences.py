@@ -1,0 +1,166 @@
+"""Each step of a search, in plain words."""
+
+from ttt_teach.games.naming import move_name, role_name, side_name, verdict
+from ttt_teach.games.protocol import CHANCE, MAX, Action, Value, opponent
+from ttt_teach.games.tree import Tree
+from ttt_teach.games.wrappers import drops_moves, unwrapped
+from ttt_teach.notation import counted, listed, number, shortened
+from ttt_teach.trace.replay import Bound, Step, Visit
+
+
+def sentence(step: Step) -> str:
+    visit = step.visit
+    match step.kind:
+        case "enter":
+            return _enter(visit)
+        case "leaf":
+            return _leaf(visit)
+        case "update":
+            return _update(visit, step.answered)
+        case "cutoff":
+            return _cutoff(visit)
+    return _return(visit) if visit.parent else conclusion(visit)
+
+
+def node_name(visit: Visit) -> str | None:
+    """A tree's nodes have names; a game's positions do not."""
+    tree = unwrapped(visit.game)
+    return shortened(tree.name(visit.state), 24) if isinstance(tree, Tree) else None
+
+
+def subject(visit: Visit) -> str:
+    return node_name(visit) or "This position"
+
+
+def mover(visit: Visit) -> str:
+    return side_name(visit.game, visit.player)
+
+
+def arrival(visit: Visit) -> str:
+    """How a game's position came about: "X plays centre"."""
+    if not visit.parent:
+        return "Start at the root"
+    side, move = mover(visit.parent), _move(visit.parent, visit.action)
+    return f"Chance picks {move}" if side == CHANCE else f"{side} plays {move}"
+
+
+def worth(value: Value, bound: Bound) -> str:
+    words = {Bound.AT_MOST: "at most ", Bound.AT_LEAST: "at least ", Bound.UNKNOWN: "a clamped "}
+    return words.get(bound, "") + number(value)
+
+
+def answer(child: Visit) -> str:
+    """What a child hands up: "C gives at most 2"."""
+    return f"{source(child)} gives {worth(child.value, child.bound)}"
+
+
+def source(child: Visit) -> str:
+    """A child as its parent sees it: "C", "The leaf" or "Playing centre"."""
+    assert child.parent
+    how = "The outcome" if child.parent.player == CHANCE else "Playing"
+    name = node_name(child) or f"{how} {_move(child.parent, child.action)}"
+    return "The leaf" if name == number(child.value) else name
+
+
+def skipped(visit: Visit) -> str:
+    """ "4 and 6 are skipped"."""
+    moves = visit.skipped
+    if len(moves) > 3 or not node_name(visit):
+        noun = "outcome" if visit.player == CHANCE else "move"
+        what = f"the last {noun}" if len(moves) == 1 else f"the other {len(moves):,} {noun}s"
+    else:
+        what = listed([_move(visit, move) for move in moves])
+    return f"{what} {'is' if len(moves) == 1 else 'are'} skipped"
+
+
+def conclusion(root: Visit) -> str:
+    text = f"Done: {node_name(root) or 'the position'} is worth {number(root.value)}"
+    if root.setup.depth is not None and not isinstance(unwrapped(root.game), Tree):
+        text += " as far as the depth limit can see"
+    if drops_moves(root.game):
+        text += " if only the moves in the beam are played"
+    if not (child := root.best_child):
+        return f"{text}."
+    move = _move(root, child.action)
+    if node_name(root) and move == number(child.value):
+        move = f"the leaf {move}"
+    return f"{text}, and the best move for {mover(root)} is {move}."
+
+
+def _move(visit: Visit, action: Action) -> str:
+    return move_name(visit.game, visit.state, action)
+
+
+def entrance(visit: Visit) -> str:
+    """How a sentence about entering begins: "Enter B, where MIN chooses"."""
+    role, side = role_name(visit.player), mover(visit)
+    chooser = role if side == role else f"{side} ({role})"
+    name = node_name(visit)
+    text = f"Enter {name}, where" if name else f"{arrival(visit)}. Now"
+    return f"{text} {chooser} chooses"
+
+
+def _enter(visit: Visit) -> str:
+    text = entrance(visit)
+    if visit.replay.has_window:
+        alpha, beta = map(number, visit.window)
+        return f"{text}, with α = {alpha} and β = {beta}."
+    return f"{text} the {'highest' if visit.player == MAX else 'lowest'} value it can get."
+
+
+def _leaf(visit: Visit) -> str:
+    name, score = node_name(visit), number(visit.value)
+    if visit.is_estimate:
+        opening = f"Enter {name}" if name else arrival(visit)
+        return f"{opening}. The depth limit stops here, so its value is only estimated: {score}."
+    if name:
+        return f"Read the leaf {score}." if name == score else f"Read the leaf {name}: {score}."
+    if not (ending := verdict(visit.game, visit.state)):
+        return f"{arrival(visit)}. The game is over, and scores {score}."
+    return f"{arrival(visit)}. {ending}, which scores {score}."
+
+
+def _update(visit: Visit, answered: int) -> str:
+    before, after = visit.progress[answered - 1], visit.progress[answered]
+    child, name = visit.child(answered - 1), node_name(visit)
+    text = (
+        f"{answer(child)}, so {mover(visit)}'s best {f'at {name}' if name else 'here'} is "
+        f"{visit.player}({number(before.best)}, {number(child.value)}) = {number(after.best)}"
+    )
+    if after.alpha != before.alpha:
+        text += f", and α rises to {number(after.alpha)}"
+    if after.beta != before.beta:
+        text += f", and β falls to {number(after.beta)}"
+    if answered == len(visit.actions) and visit.replay.is_closed(after):
+        text += "; the window has closed, but no move is left to skip"
+    return f"{text}."
+
+
+def _cutoff(visit: Visit) -> str:
+    last, owner = visit.progress[-1], visit.cut_by
+    bound = Bound.AT_LEAST if visit.player == MAX else Bound.AT_MOST
+    if owner is None:
+        return f"Cutoff: nothing can beat {number(last.best)}, so {skipped(visit)}."
+    plies = visit.depth - owner.depth
+    name = node_name(owner)
+    where = f"at {name}" if name else f"from {counted(plies, 'move')} earlier"
+    held = last.beta if visit.player == MAX else last.alpha
+    relation = "=" if last.alpha == last.beta else ">"
+    return (
+        f"{'Deep cutoff' if plies > 1 else 'Cutoff'} (α {relation} β): "
+        f"{node_name(visit) or 'this position'} is worth {worth(last.best, bound)}, and "
+        f"{side_name(visit.game, opponent(visit.player))} already has {number(held)} {where}, "
+        f"so {skipped(visit)}."
+    )
+
+
+def _return(visit: Visit) -> str:
+    value, best = number(visit.value), visit.progress[-1].best
+    text = f"{subject(visit)} returns {value}"
+    if best != visit.value:
+        text += f" ({number(best)} clamped into its window)"
+    if visit.bound is Bound.EXACT:
+        return f"{text}, its exact value."
+    if visit.bound is Bound.UNKNOWN:
+        return f"{text}, which says nothing of its true value: with α = β, all is clamped to that."
+    return f"{text}, only a bound: its true value is {worth(visit.value, visit.bound)}."

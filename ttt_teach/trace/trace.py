@@ -1,0 +1,132 @@
+"""The result of a search, and the way to each of its steps."""
+
+import operator
+from bisect import bisect_left
+from collections.abc import Sequence, Sized
+from typing import overload
+
+from ttt_teach.errors import InputError, whole_number
+from ttt_teach.games.protocol import Action
+from ttt_teach.games.snapshot import freeze
+from ttt_teach.games.tree import Tree
+from ttt_teach.games.wrappers import Reordered, layers, notes, unwrapped
+from ttt_teach.notation import counted, number
+from ttt_teach.trace.recording import SearchSetup
+from ttt_teach.trace.replay import Replay, Step, Visit
+
+
+class Trace(Sequence[Step]):
+    """A finished search: its answer, its counts, and every step, rebuilt on demand."""
+
+    def __init__(self, setup: SearchSetup, replay: Replay) -> None:
+        self.setup, self.replay = setup, replay
+        freeze(setup.game)
+        self.root = Visit(setup, replay)
+        self.value = self.root.value
+        self.nodes = self.root.nodes
+        self.leaves = setup.recording.leaves_before(self.nodes)
+        self.cutoffs = self.root.cutoffs
+        self.table_hits = len(setup.recording.hit_rows)
+
+    @property
+    def best_move(self) -> Action:
+        """The first best action in search order; None at a finished position or a chance root."""
+        child = self.root.best_child
+        return child.action if child else None
+
+    @property
+    def best_line(self) -> list[Visit]:
+        """The visits along the principal variation, from the root."""
+        visits = [self.root]
+        while child := visits[-1].best_child:
+            visits.append(child)
+        return visits
+
+    @property
+    def principal_variation(self) -> list[Action]:
+        """The moves of best play by both sides."""
+        return [visit.action for visit in self.best_line[1:]]
+
+    @property
+    def evaluated_leaves(self) -> list[int] | None:
+        """A Tree's leaf numbers, from 0 and left to right, in the order read. Otherwise None."""
+        tree = unwrapped(self.setup.game)
+        if not isinstance(tree, Tree):
+            return None
+        numbers = tree.leaf_numbers
+        return [numbers[state] for state in self.root.leaf_states() if state in numbers]
+
+    @property
+    def conventions(self) -> list[str]:
+        """The search's name, then each choice that another course might make differently."""
+        parts = [self.replay.name, *self.replay.conventions]
+        if self.setup.right_to_left:
+            parts.append("right to left")
+        elif not any(isinstance(game, Reordered) for game in layers(self.setup.game)):
+            parts.append("left to right")
+        parts += notes(self.setup.game)
+        if self.setup.depth is not None:
+            parts.append(f"depth limit {counted(self.setup.depth, 'ply', 'plies')}")
+        return parts
+
+    @property
+    def notes(self) -> list[str]:
+        """What `read_tree` ignored or assumed, if the search is of a tree that it read."""
+        tree = unwrapped(self.setup.game)
+        return tree.notes if isinstance(tree, Tree) else []
+
+    def next_cutoff(self, step: Step) -> int | None:
+        """The index of the first cutoff after `step`."""
+        if step.cutoffs == self.cutoffs:
+            return None
+        return self._find(self.setup.recording.cut_rows[step.cutoffs], step.visit).last_step - 1
+
+    def next_table_hit(self, step: Step) -> int | None:
+        """The index of the first table hit after `step`."""
+        if step.table_hits == self.table_hits:
+            return None
+        return self._find(self.setup.recording.hit_rows[step.table_hits], step.visit).first_step
+
+    def _find(self, row: int, visit: Visit) -> Visit:
+        """The visit of a row that does not come before the subtree of `visit`."""
+        while visit.parent and row > visit.row:
+            visit = visit.parent
+        while visit.row != row:
+            visit = visit.child(bisect_left(visit.child_rows, row))
+        return visit
+
+    def __len__(self) -> int:
+        return self.root.last_step + 1
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"There is no step {index}: they run from 0 to {len(self) - 1:,}.")
+        return Step.find(self.root, index % len(self))
+
+    def __repr__(self) -> str:
+        hits = f", {counted(self.table_hits, 'table hit')}" if self.table_hits else ""
+        return (
+            f"<{self.replay.name}: value {number(self.value)}, best move {self.best_move!r}, "
+            f"{counted(self.nodes, 'node')}, {counted(self.leaves, 'leaf', 'leaves')}, "
+            f"{counted(self.cutoffs, 'cutoff')}{hits}>"
+        )
+
+
+def require_trace(thing: object, user: str) -> Trace:
+    if not isinstance(thing, Trace):
+        raise InputError(
+            f"{user} needs the result of a search, such as alphabeta(tree), "
+            f"not a {type(thing).__name__}."
+        )
+    return thing
+
+
+def step_index(steps: Sized, step: object) -> int:
+    """`step` checked, and counted from the start even if it was given from the end."""
+    return whole_number("step", step, -len(steps), len(steps) - 1) % len(steps)

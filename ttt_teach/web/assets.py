@@ -1,0 +1,60 @@
+"""The JavaScript and CSS of a view, each as one text. There is no bundler and no CDN."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from ttt_teach.scenes.styles import COLOURS, STYLES, Style
+
+SHARED = Path(__file__).parent
+_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+\.js)";\n', re.MULTILINE)
+_DARK_HOSTS = '[data-jp-theme-light="false"] .ttt, .vscode-dark .ttt, [theme="dark"] .ttt'
+
+
+@cache
+def script(entry: str | Path) -> str:
+    """`entry` after the modules that it imports, since a widget's code cannot import a file.
+
+    The modules then share one scope, so their top-level names must differ.
+    """
+    modules: dict[Path, str] = {}
+
+    def add(file: Path) -> None:
+        if file not in modules:
+            code = file.read_text(encoding="utf-8")
+            for imported in _IMPORT.findall(code):
+                add((file.parent / imported).resolve())
+            modules[file] = re.sub(r"(?m)^export (?!default)", "", _IMPORT.sub("", code))
+
+    add((SHARED / entry).resolve())
+    return "\n".join(modules.values())
+
+
+@cache
+def stylesheet(*names: str | Path, follow_system_theme: bool = False) -> str:
+    """The shared rules, then the named files. In a notebook the theme is the notebook's."""
+    light, dark = (
+        "".join(f"--ttt-{name}:{shades[theme]};" for name, shades in COLOURS.items())
+        for theme in (0, 1)
+    )
+    dark += "color-scheme:dark;"
+    rules = [f".ttt{{{light}}}", f"{_DARK_HOSTS}{{{dark}}}"]
+    if follow_system_theme:
+        rules.append(f"@media (prefers-color-scheme: dark){{.ttt{{{dark}}}}}")
+    rules += [f".ttt .s-{name}{{{';'.join(_css(style))}}}" for name, style in STYLES.items()]
+    rules += [(SHARED / name).read_text(encoding="utf-8") for name in ("base.css", *names)]
+    return "\n".join(rules)
+
+
+def _css(style: Style) -> Iterator[str]:
+    if style.fill:
+        yield f"fill:var(--ttt-{style.fill});text-anchor:{style.align}"
+    if style.stroke:
+        yield f"stroke:var(--ttt-{style.stroke});stroke-width:{style.width}px"
+    if style.dashed:
+        yield "stroke-dasharray:4 3"
+    if style.bold:
+        yield "font-weight:bold"
+    if style.italic:
+        yield "font-style:italic"
