@@ -150,8 +150,8 @@ async def study(pair, think, dice):
     await browser.request("GET", review)
     while True:
         search = f"{review}/{dice.randint(1, 3)}"
-        cover = json.loads(await browser.request("GET", search))
-        page = dice.randrange(cover["steps"] // cover["pageSize"])
+        header = json.loads(await browser.request("GET", search))
+        page = dice.randrange(header["steps"] // header["pageSize"])
         await browser.request("GET", f"{search}/{page}")
         await asyncio.sleep(dice.uniform(0, 2 * think))
 

@@ -20,7 +20,7 @@ TRACES = {
 # The usual way to step in a notebook: a button, and the same picture drawn again in Python.
 REDRAW = """
 import io, ipywidgets
-from ttt_teach.scenes.search_frames import SearchFrames
+from ttt_teach.scenes.frames import SearchFrames
 from ttt_teach.export.painter import scene_figure
 
 def redrawn(trace, step):

@@ -6,7 +6,7 @@ import pytest
 from tests.checker.corpus import PROGRAMS
 from ttt_teach.checker import check
 from ttt_teach.checker.report import Mistake
-from ttt_teach.scenes.search_frames import SearchFrames
+from ttt_teach.scenes.frames import SearchFrames
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

@@ -64,9 +64,9 @@ def test_a_bad_position_is_422(room, moves, reason):
 def test_a_search_is_the_reviews_own_from_first_step_to_last(room):
     code, _ = room.playing(X_WINS)
     trace, path = review(TicTacToe(), X_WINS).trace(6), f"/views/reviews/{code}/6"
-    cover = room.http.get(path).json()
-    assert cover["steps"] == len(trace) > cover["pageSize"]
-    pages = range((len(trace) - 1) // cover["pageSize"] + 1)
+    header = room.http.get(path).json()
+    assert header["steps"] == len(trace) > header["pageSize"]
+    pages = range((len(trace) - 1) // header["pageSize"] + 1)
     sentences = [
         s for n in pages for s in room.http.get(f"{path}/{n}").json()["frames"]["sentence"]
     ]
@@ -97,15 +97,15 @@ def searches():
 
 def test_searches_are_shared_bounded_and_survive_their_worker(searches):
     async def scenario():
-        cover = await searches.cover(LATE)
+        header = await searches.header(LATE)
         asked = (searches.page(LATE, number) for number in (0, 0, 1, 2))
         first, same, second, third = await asyncio.gather(*asked, return_exceptions=True)
         assert first is same and isinstance(third, OverLimit)
         assert json.loads(second)["number"] == 1
         assert await searches._part((LATE, 0)) is first
         searches._worker.kill()
-        redrawn = await searches.cover(LATE)
-        assert redrawn == cover and redrawn is not cover
+        redrawn = await searches.header(LATE)
+        assert redrawn == header and redrawn is not header
 
     asyncio.run(scenario())
     worker = searches._worker
@@ -142,7 +142,7 @@ def test_the_servers_reviews_agree_with_the_oracle(room):
 def test_a_worker_that_cannot_start_is_a_refusal(searches, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
     with pytest.raises(SearchFailed):
-        asyncio.run(searches.cover(LATE))
+        asyncio.run(searches.header(LATE))
 
 
 def test_a_join_repeated_with_its_key_gives_the_same_seat(room):

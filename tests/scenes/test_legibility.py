@@ -11,9 +11,8 @@ from matplotlib.textpath import text_to_path
 from tests.scenes.variants import SEARCHES
 from ttt_teach import Trace
 from ttt_teach.scenes.comparison import Comparison
-from ttt_teach.scenes.frames_of import frames_of
+from ttt_teach.scenes.frames import FULL_WIDTH, frames_of
 from ttt_teach.scenes.scene import Layer, Mark, Scene, text
-from ttt_teach.scenes.search_frames import FULL_WIDTH
 from ttt_teach.scenes.styles import STYLES, TEXT_SIZE
 
 HALF_HEIGHT = 6.5

@@ -4,7 +4,7 @@ import pytest
 
 from ttt_teach import InputError, TicTacToe, alphabeta, minimax, ordered
 from ttt_teach.scenes.comparison import Comparison
-from ttt_teach.scenes.search_frames import SearchFrames
+from ttt_teach.scenes.frames import SearchFrames
 
 AIMA = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]
 

@@ -8,8 +8,8 @@ from tests.learner_games import Heaps, Unusual
 from tests.scenes.variants import BOOK, SEARCHES
 from ttt_teach import InputError, TicTacToe, alphabeta, beam, expectiminimax, export, mcts, negamax
 from ttt_teach.scenes.comparison import Comparison
-from ttt_teach.scenes.frames_of import frames_of
-from ttt_teach.scenes.node_picture import CUT_MARK
+from ttt_teach.scenes.frames import frames_of
+from ttt_teach.scenes.nodes import CUT_MARK
 from ttt_teach.scenes.stills import SearchStills
 
 

@@ -18,7 +18,7 @@ from ttt_teach import (
     ordered,
     worked_solution,
 )
-from ttt_teach.scenes.frames_of import frames_of
+from ttt_teach.scenes.frames import frames_of
 
 SEARCHES = {
     "minimax": minimax,

@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple
 from ttt_teach.checker import hints
 from ttt_teach.checker.report import Report
 from ttt_teach.games.tictactoe import TicTacToe
-from ttt_teach.scenes.board_picture import board_scene
-from ttt_teach.scenes.captions import captioned, paragraph, stacked
-from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.boards import board_scene
+from ttt_teach.scenes.scene import Scene, captioned, paragraph, stacked
 from ttt_teach.scenes.stills import blank_still
 
 _STILL_WIDTH = 660

@@ -73,8 +73,8 @@ async def review_views(id: str, room: ThisRoom) -> Response:
 @router.get("/views/reviews/{id}/{move}", responses=_OF_A_SEARCH)
 async def search_cover(id: str, move: int, room: ThisRoom) -> Response:
     """What the stepper needs to open the search that faced the player of a move, from 1."""
-    cover = await room.searches.cover(_state_before(room, id, move))
-    return Response(cover, media_type=JSONResponse.media_type)
+    header = await room.searches.header(_state_before(room, id, move))
+    return Response(header, media_type=JSONResponse.media_type)
 
 
 @router.get("/views/reviews/{id}/{move}/{page}", responses=_OF_A_SEARCH)

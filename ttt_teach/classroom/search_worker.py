@@ -10,7 +10,7 @@ import sys
 from functools import lru_cache
 
 from ttt_teach.classroom.record import RULES
-from ttt_teach.scenes.search_frames import SearchFrames
+from ttt_teach.scenes.frames import SearchFrames
 from ttt_teach.search.alphabeta import alphabeta
 
 # Short, because a page is drawn while somebody waits for it.
@@ -30,7 +30,7 @@ def main() -> None:
     for request in sys.stdin:
         state, page = json.loads(request)
         reel = _reel(state)
-        part = reel.cover(PAGE_SIZE) if page is None else reel.page(page, PAGE_SIZE)
+        part = reel.header(PAGE_SIZE) if page is None else reel.page(page, PAGE_SIZE)
         print(json.dumps(part, separators=(",", ":")), flush=True)
 
 

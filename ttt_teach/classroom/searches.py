@@ -19,7 +19,7 @@ from ttt_teach.classroom.limits import Limits
 from ttt_teach.classroom.refusals import Malformed, OverLimit, SearchFailed
 from ttt_teach.errors import brief
 
-Key: TypeAlias = tuple[int, int | None]  # A state, and a page's number or None for the cover.
+Key: TypeAlias = tuple[int, int | None]  # A state, and a page's number or None for the header.
 
 
 class Searches:
@@ -31,12 +31,12 @@ class Searches:
         self._worker: subprocess.Popen[bytes] | None = None
         self._is_closed = False
 
-    async def cover(self, state: int) -> bytes:
+    async def header(self, state: int) -> bytes:
         return await self._part((state, None))
 
     async def page(self, state: int, number: int) -> bytes:
-        cover = json.loads(await self.cover(state))
-        last = ceil(cover["steps"] / cover["pageSize"]) - 1
+        header = json.loads(await self.header(state))
+        last = ceil(header["steps"] / header["pageSize"]) - 1
         if not 0 <= number <= last:
             raise Malformed(f"This search has pages 0 to {last}, not {brief(number)}.")
         return await self._part((state, number))

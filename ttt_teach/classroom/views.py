@@ -10,7 +10,7 @@ from ttt_teach.errors import InputError, brief
 from ttt_teach.notation import number
 from ttt_teach.play.match import Match
 from ttt_teach.play.review import Review, ReviewedMove
-from ttt_teach.scenes.board_view import Note, board_view
+from ttt_teach.scenes.boards import Note, board_view
 
 _BETTER = Note(("", "better"), is_marked=True)
 

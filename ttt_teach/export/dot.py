@@ -10,11 +10,10 @@ from ttt_teach.games.board import BoardGame
 from ttt_teach.games.naming import move_name
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, number, printable
-from ttt_teach.scenes.layout import Spot
-from ttt_teach.scenes.node_picture import TABLE, NodePainter, Position, estimated
+from ttt_teach.scenes.layout import PlacedNode
+from ttt_teach.scenes.nodes import TABLE, Arrival, NodePainter, NodeStyle, estimated
 from ttt_teach.scenes.stills import Folded, Still, Whole
 from ttt_teach.scenes.styles import COLOURS, STYLES
-from ttt_teach.scenes.tree_at_step import NodeStyle
 
 _SIGNS = {"max": "▲", "min": "▼", "chance": "●"}
 _MOST_SIBLINGS = 12  # On each side of a folded tree's path.
@@ -44,7 +43,7 @@ class _Writer:
         self._graph, self._painter, self._numbers = graph, painter, count()
         self._base = unwrapped(painter.game)
 
-    def whole(self, view: Whole, spot: Spot, parent: str = "") -> None:
+    def whole(self, view: Whole, spot: PlacedNode, parent: str = "") -> None:
         look = view.look(spot)
         node = self._node(spot.at, look)
         if parent:
@@ -55,7 +54,7 @@ class _Writer:
     def folded(self, view: Folded) -> None:
         moment = view.moment
         path = moment.trace.best_line if moment.is_last else moment.path
-        node = self._node(Position.of(path[0]), moment.look(path[0]))
+        node = self._node(Arrival.of(path[0]), moment.look(path[0]))
         for parent, onward in zip(path, [*path[1:], None], strict=True):
             middle = onward.rank if onward else moment.answered.get(parent.row, 0)
             first, above = max(0, middle - _MOST_SIBLINGS), node
@@ -65,11 +64,11 @@ class _Writer:
                 action, on_path = parent.actions[rank], onward and rank == middle
                 if rank < len(parent.child_rows):
                     child = parent.child(rank)
-                    at, look = Position.of(child), moment.look(child)
+                    at, look = Arrival.of(child), moment.look(child)
                     is_folded = look.status == "done" and not (child.is_leaf or on_path)
                     size = counted(child.nodes, "node") if is_folded else ""
                 else:
-                    at = Position.below(parent, rank)
+                    at = Arrival.below(parent, rank)
                     look, size = moment.unvisited_child(parent), ""
                 made = self._node(at, look, size)
                 chance = number(parent.probabilities[rank]) if parent.probabilities else ""
@@ -84,7 +83,7 @@ class _Writer:
             self._graph.node(node, f"{size:,} more", shape="plain")
             self._graph.edge(parent, node, style="dotted")
 
-    def _node(self, at: Position, look: NodeStyle, size: str = "") -> str:
+    def _node(self, at: Arrival, look: NodeStyle, size: str = "") -> str:
         painter, tree = self._painter, self._painter.tree
         player = None if at.is_leaf else painter.game.to_move(at.state)
         reached = look.status in ("open", "done")

@@ -6,10 +6,8 @@ from ttt_teach.export.pictures import warn_of_boxes
 from ttt_teach.formats.reader import read_tree
 from ttt_teach.games.checked import as_game
 from ttt_teach.games.protocol import Game
-from ttt_teach.scenes.captions import captioned
-from ttt_teach.scenes.mcts_reel import MonteCarloFrames
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import heading
+from ttt_teach.scenes.frames import MonteCarloFrames, heading
+from ttt_teach.scenes.scene import Scene, captioned
 from ttt_teach.scenes.stills import SearchStills, Still, blank_still
 from ttt_teach.search.conventions import usual_search
 from ttt_teach.trace.monte_carlo import MonteCarlo

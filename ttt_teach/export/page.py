@@ -8,7 +8,7 @@ import json
 from math import ceil
 
 from ttt_teach.errors import InputError
-from ttt_teach.scenes.frames_of import frames_of
+from ttt_teach.scenes.frames import frames_of
 from ttt_teach.trace.monte_carlo import MonteCarlo
 from ttt_teach.trace.trace import Trace, step_index
 from ttt_teach.web.assets import script, stylesheet
@@ -30,7 +30,7 @@ _TEMPLATE = """<!doctype html>
 <style>{style}</style>
 </head>
 <body class="ttt ttt-page">
-<main data-cover="{cover}" data-step="{step}">
+<main data-header="{header}" data-step="{step}">
 <p>This page needs JavaScript, and a browser from 2023 or later.</p>
 </main>
 {pages}
@@ -63,7 +63,7 @@ def stepper_page(trace: Trace | MonteCarlo, *, step: int = 0) -> str:
         "img-src data:",
         title=html.escape(reel.heading),
         style=stylesheet("stepper.css", "page.css", follow_system_theme=True),
-        cover=html.escape(json.dumps(reel.cover(_PAGE_SIZE))),
+        header=html.escape(json.dumps(reel.header(_PAGE_SIZE))),
         step=start,
         pages="\n".join(f'<script type="text/plain">{_zipped(each)}</script>' for each in pages),
         code=code,

@@ -10,9 +10,8 @@ from ttt_teach.practice.entries import MOVE
 from ttt_teach.practice.form import Form, roomiest_form
 from ttt_teach.practice.key import Key
 from ttt_teach.practice.questions import move_names
-from ttt_teach.scenes.captions import paragraph, stacked, stretched
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import heading
+from ttt_teach.scenes.frames import heading
+from ttt_teach.scenes.scene import Scene, paragraph, stacked, stretched
 from ttt_teach.trace.replay import Bound
 
 # Width and height in inches, lying down.

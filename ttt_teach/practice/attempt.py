@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from ttt_teach.practice.entries import LONGEST_ENTRY, Entries, Field
 from ttt_teach.practice.form import roomiest_form
 from ttt_teach.practice.key import Key
+from ttt_teach.scenes.frames import FULL_WIDTH
 from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import FULL_WIDTH
 
 Verdict = Literal["right", "wrong", "attention"]
 

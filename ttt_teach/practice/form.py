@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ttt_teach.notation import number
 from ttt_teach.practice.entries import MOVE, Entries, Field
 from ttt_teach.practice.key import BOUNDS, MOST_NODES, Key
-from ttt_teach.scenes.layout import Room, Spot, TreeLayout
-from ttt_teach.scenes.node_picture import CUT_MARK
+from ttt_teach.scenes.layout import PlacedNode, TextRoom, TreeLayout
+from ttt_teach.scenes.nodes import CUT_MARK, NodeStyle, Status
 from ttt_teach.scenes.scene import (
     LINE_HEIGHT,
     Layer,
@@ -20,7 +20,6 @@ from ttt_teach.scenes.scene import (
     text,
     text_width,
 )
-from ttt_teach.scenes.tree_at_step import NodeStyle, Status
 
 BOX_HEIGHT = 24
 _LETTER = 12  # Room for α or β before its box.
@@ -47,7 +46,7 @@ class Form(TreeLayout):
         self._bound_width = max(34, widest + 6) + spare
         self._value_width = self._bound_width + 10
         self._below = _BOUNDS_DOWN + BOX_HEIGHT // 2 + 2 if key.rules.prunes else 15
-        super().__init__(tree, 0, Room(), max_nodes=MOST_NODES)
+        super().__init__(tree, 0, TextRoom(), max_nodes=MOST_NODES)
         self.width += _OVERHANG - 4
         self.spots = {spot.at.state: spot for spot in self.root.walk()}
 
@@ -71,7 +70,7 @@ class Form(TreeLayout):
         right = -3 - width / 2 if field.kind == "α" else 2 + _LETTER + width / 2
         return Place(spot.x, spot.y + _BOUNDS_DOWN, right, width)
 
-    def route(self, spot: Spot) -> list[Point]:
+    def route(self, spot: PlacedNode) -> list[Point]:
         """The edge from its parent. It starts between α and β, so it crosses no box."""
         start, (x, y) = self.edge_ends(spot)
         assert spot.parent
@@ -110,7 +109,7 @@ class Form(TreeLayout):
         layer = Layer(tuple(edges), tuple(marks))
         return Scene(self.width, self.height, (layer,), stretch=max(1.3, 620 / self.width))
 
-    def _node(self, spot: Spot, look: NodeStyle) -> Iterator[Shape]:
+    def _node(self, spot: PlacedNode, look: NodeStyle) -> Iterator[Shape]:
         yield from self.painter.body(spot.at, look)
         outside = self.painter.height / 2 + LINE_HEIGHT / 2 + 4
         if spot.caption:
@@ -134,7 +133,7 @@ class Form(TreeLayout):
         elif words:
             yield text("text-start", right - width / 2 - 1, down, f"={words}")
 
-    def _reach(self, spot: Spot) -> tuple[float, float]:
+    def _reach(self, spot: PlacedNode) -> tuple[float, float]:
         name = self.painter.outside_name(spot.at)
         overhang = _OVERHANG if self.key.rules.prunes else 0
         if not spot.children:

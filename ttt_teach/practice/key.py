@@ -8,7 +8,7 @@ from ttt_teach.games.tree import Tree
 from ttt_teach.notation import counted, number, shortened
 from ttt_teach.practice.entries import CUT, MOVE, Entries, Field, Kind, Written
 from ttt_teach.practice.rules import Rules
-from ttt_teach.scenes.node_picture import NAME_LENGTH, compact
+from ttt_teach.scenes.nodes import NAME_LENGTH, compact
 from ttt_teach.trace.replay import Visit
 
 MOST_NODES = 511

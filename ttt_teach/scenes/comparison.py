@@ -10,12 +10,21 @@ from ttt_teach.games.protocol import Action, State
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, listed, number, shortened
-from ttt_teach.scenes.captions import captioned, paragraph, side_by_side, stacked
-from ttt_teach.scenes.node_picture import NodePainter, Position, compact, estimated
-from ttt_teach.scenes.scene import Glyph, Layer, Mark, Scene, box, text
-from ttt_teach.scenes.search_frames import FULL_WIDTH, MOST_NODES, counts, heading, tree_view
-from ttt_teach.scenes.tree_at_step import NodeStyle, TreeAtStep
-from ttt_teach.scenes.whole_tree import WholeTree
+from ttt_teach.scenes.frames import FULL_WIDTH, MOST_NODES, counts, heading, tree_view
+from ttt_teach.scenes.nodes import Arrival, NodePainter, NodeStyle, compact, estimated
+from ttt_teach.scenes.scene import (
+    Glyph,
+    Layer,
+    Mark,
+    Scene,
+    box,
+    captioned,
+    paragraph,
+    side_by_side,
+    stacked,
+    text,
+)
+from ttt_teach.scenes.search_tree import TreeAtStep, WholeTree
 from ttt_teach.trace.replay import Visit, own_label
 from ttt_teach.trace.trace import Trace, require_trace
 
@@ -161,7 +170,7 @@ class Comparison:
         name = shortened(move_name(self._game, state, move), 16)
         if not self._painter.draws_boards:
             return (text("text-start", -20, 0, name),)
-        at = Position(self._game.result(state, move), False, state, move)
+        at = Arrival(self._game.result(state, move), False, state, move)
         return (*self._painter.body(at, NodeStyle("done")), text("text-start", 28, 0, name))
 
 

@@ -1,11 +1,30 @@
 """Everything that a stepper shows, a frame for each step, cut into pages for the browser."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ttt_teach.scenes.packing import Parts
-from ttt_teach.scenes.scene import Scene
+from ttt_teach.errors import InputError
+from ttt_teach.games.board import BoardGame
+from ttt_teach.games.naming import move_name, side_name
+from ttt_teach.games.protocol import MAX, MIN, Action, Game, State, Value
+from ttt_teach.games.tree import Tree
+from ttt_teach.games.values import exact
+from ttt_teach.games.wrappers import drops_moves, notes, unwrapped
+from ttt_teach.notation import as_note, counted
+from ttt_teach.scenes.boards import board_scene
+from ttt_teach.scenes.layout import TooManyToDraw
+from ttt_teach.scenes.mcts_tree import FoldedGrowth, WholeGrowth, ucb_text
+from ttt_teach.scenes.nodes import role_shape
+from ttt_teach.scenes.number_line import NumberLine
+from ttt_teach.scenes.scene import Layer, Mark, Parts, Scene, text
+from ttt_teach.scenes.search_tree import FoldedTree, TreeAtStep, WholeTree
+from ttt_teach.search import mcts_source as source
+from ttt_teach.search.negamax import MAX_LABELS
+from ttt_teach.trace.monte_carlo import PHASES, GrownNode, MonteCarlo, MonteCarloStep, rounded
+from ttt_teach.trace.replay import Step
+from ttt_teach.trace.trace import Trace
 
 
 class Frame(NamedTuple):
@@ -39,7 +58,7 @@ class Frames(ABC):
     @abstractmethod
     def frame(self, index: int) -> Frame: ...
 
-    def cover(self, page_size: int) -> dict[str, Any]:
+    def header(self, page_size: int) -> dict[str, Any]:
         """What stays the same on every page."""
         return {
             "heading": self.heading,
@@ -62,3 +81,238 @@ class Frames(ABC):
             for field, part in zip(Frame._fields, frame._replace(jumps=distances), strict=True):
                 frames[field].append(parts.add(part) if isinstance(part, Scene) else part)
         return {"number": number, "frames": frames, **parts.tables}
+
+
+# A notebook's output area is about this wide on a laptop, alone and beside the side panel.
+FULL_WIDTH, BESIDE_PANEL = 900, 560
+_MOST_HEIGHT = 440
+MOST_NODES = 150
+_MOST_LETTERS = 400
+
+_OVER = Jump("Over", "Over this subtree", "ArrowDown")
+_OUT = Jump("Out", "Out to the parent", "ArrowUp")
+_CUTOFF = Jump("Next cutoff", "Next cutoff", "c")
+_HIT = Jump("Next hit", "Next hit in the table", "h")
+
+
+def tree_view(trace: Trace, width: int = FULL_WIDTH) -> WholeTree | FoldedTree:
+    """The whole tree if it fits in `width`, with α and β at its nodes if those fit too."""
+    try:
+        for windows, limit in (True, min(width, BESIDE_PANEL)), (False, width):
+            whole = WholeTree(trace, windows=windows, max_nodes=MOST_NODES)
+            if whole.width <= limit and whole.height <= _MOST_HEIGHT:
+                return whole
+    except TooManyToDraw:
+        pass
+    return FoldedTree(trace)
+
+
+def heading(trace: Trace) -> str:
+    """The conventions in force, and whose side the scores are from."""
+    side = side_name(trace.setup.game, MAX)
+    if trace.replay.negates:
+        is_tree = isinstance(unwrapped(trace.setup.game), Tree)
+        whose = f"leaves for {side}, other values" if is_tree else "each value"
+        parts = [part for part in trace.conventions if part != MAX_LABELS]
+        return " · ".join([*parts, f"{whose} for the side to move"])
+    return " · ".join(trace.conventions + ([] if side == "MAX" else [f"scores for {side}"]))
+
+
+def counts(nodes: int, leaves: int, cutoffs: int | None, table_hits: int = 0) -> str:
+    parts = [counted(nodes, "node"), counted(leaves, "leaf", "leaves")]
+    parts += [] if cutoffs is None else [counted(cutoffs, "cutoff")]
+    return " · ".join([*parts, counted(table_hits, "table hit")] if table_hits else parts)
+
+
+def state_text(game: Game, state: State) -> str:
+    """How a game without a board shows a position."""
+    tree = unwrapped(game)
+    text = tree.name(state) if isinstance(tree, Tree) else str(state)
+    return text if len(text) <= _MOST_LETTERS else text[:_MOST_LETTERS] + "…"
+
+
+def position_panel(game: Game, state: State, before: State, action: Action) -> Scene | str | None:
+    """A node's board, or its state as text. A tree's nodes need neither."""
+    base = unwrapped(game)
+    if isinstance(base, Tree):
+        return None
+    if not isinstance(base, BoardGame):
+        return state_text(game, state)
+    board = base.board(state)
+    cell = max(9, min(30, 116 // max(board.rows, board.columns)))
+    return board_scene(board, cell, () if before is None else base.move_cells(before, action))
+
+
+def is_best_play(trace: Trace) -> bool:
+    """Whether the best line is proven: no beam narrowed it, and it ends in no estimate."""
+    end = trace.best_line[-1]
+    return trace.replay.is_trusted and not (end.is_estimate or drops_moves(end.game))
+
+
+def _thick_line(trace: Trace) -> str:
+    if not trace.replay.is_trusted:
+        return "The thick line shows where its answer came from."
+    if not is_best_play(trace):
+        return "The thick line is the play that this search expects."
+    end = trace.best_line[-1]
+    if end.is_table_hit or end.probabilities:
+        stop = "table hit" if end.is_table_hit else "chance node"
+        return f"The thick line is best play, as far as the first {stop}."
+    return "The thick line is best play by both sides: the principal variation."
+
+
+class SearchFrames(Frames):
+    def __init__(self, trace: Trace, width: int = FULL_WIDTH) -> None:
+        self.trace = trace
+        self.heading, self.source = heading(trace), trace.replay.source
+        self.notes = list(map(as_note, trace.notes))
+        self.jumps = (_OVER, _OUT, _CUTOFF, *([_HIT] if trace.table_hits else []))
+        self._tree = tree_view(trace, width)
+        self._windows = None
+        if trace.replay.has_window:
+            whole = self._tree if isinstance(self._tree, WholeTree) else None
+            self._windows = NumberLine(trace, len(whole.outline.rows) - 1 if whole else None)
+
+    def __len__(self) -> int:
+        return len(self.trace)
+
+    def frame(self, index: int) -> Frame:
+        moment = TreeAtStep(self.trace, index)
+        step, visit = moment.step, moment.step.visit
+        sentence = step.text
+        if moment.is_last and self.trace.root.best_child:
+            sentence += f" {_thick_line(self.trace)}"
+        before = visit.parent.state if visit.parent else None
+        ahead = {_CUTOFF: self.trace.next_cutoff, _HIT: self.trace.next_table_hit}
+        cutoffs = step.cutoffs if self.trace.replay.has_window or self.trace.cutoffs else None
+        return Frame(
+            sentence,
+            counts(step.nodes, step.leaves, cutoffs, step.table_hits),
+            self._tree.scene(moment),
+            (self._over(step), self._out(step), *(ahead[jump](step) for jump in self.jumps[2:])),
+            self.trace.replay.line(step) if self.source else None,
+            position_panel(visit.game, visit.state, before, visit.action),
+            self._windows.scene(moment) if self._windows else None,
+        )
+
+    def _over(self, step: Step) -> int | None:
+        """Like a debugger's: the next child is searched in one go, and gives its value."""
+        visit = step.visit
+        if step.kind in ("enter", "update") and step.answered < len(visit.child_rows):
+            return visit.child(step.answered).last_step + 1
+        return step.index + 1 if step.index + 1 < len(self) else None
+
+    def _out(self, step: Step) -> int | None:
+        """This node is finished in one go, and gives its value to its parent."""
+        target = min(step.visit.last_step + 1, len(self) - 1)
+        return target if target > step.index else None
+
+
+_COLUMNS = {"reward": 42, "+ bonus": 100, "= UCB": 157, "rival": 209}
+_SUM_ROWS = 5
+_SUM_HEIGHT = 19
+
+
+class MonteCarloFrames(Frames):
+    panel_name = "The UCB score of each move selected, and that of its nearest rival"
+    jumps = (
+        Jump("Next simulation", "Next simulation", "ArrowDown"),
+        Jump("New leader", "New leader: another move becomes the most visited", "l"),
+    )
+
+    def __init__(self, search: MonteCarlo, width: int = FULL_WIDTH) -> None:
+        self.search, self.source = search, list(source.source())
+        settings = f"exploration {rounded(search.exploration)}", f"seed {search.seed}"
+        side = f"scores and means for {side_name(search.game, MAX)}"
+        self.heading = " · ".join(["Monte Carlo tree search", *settings, *notes(search.game), side])
+        self._tree = _growth_view(search, width)
+        self._new_leaders = _new_leaders(search)
+        self._sizes = sorted({node.born for node in search.log.ends if node.parent})
+
+    def __len__(self) -> int:
+        return len(self.search)
+
+    def frame(self, index: int) -> Frame:
+        search, step = self.search, self.search[index]
+        root = search.root
+        leader = (
+            None if step.best_move is None else move_name(search.game, root.state, step.best_move)
+        )
+        sentence = step.text
+        if leader and index == len(self) - 1:
+            sentence += f" Done: the answer is the most visited move, {leader}."
+        nodes = 1 + bisect_right(self._sizes, step.simulation - (step.phase == "select"))
+        counts = [f"Simulation {step.simulation + 1:,} of {search.simulations:,}"]
+        counts += [counted(nodes, "node"), *([f"most visited: {leader}"] if leader else [])]
+        line = [(node.action, node.state) for node in step.path[-2:]] + step.playout
+        (action, state), before = line[-1], line[-2][1] if line[1:] else None
+        following = min(len(PHASES) * (step.simulation + 1), len(self) - 1)
+        place = bisect_right(self._new_leaders, index)
+        change = self._new_leaders[place] if place < len(self._new_leaders) else None
+        return Frame(
+            sentence,
+            " · ".join(counts),
+            self._tree.scene(step),
+            (following if following > index else None, change),
+            source.line(step),
+            position_panel(search.game, state, before, action),
+            _sums(MonteCarloStep(search, step.simulation, "select")),
+        )
+
+
+def _growth_view(search: MonteCarlo, width: int) -> WholeGrowth | FoldedGrowth:
+    try:
+        return WholeGrowth(search, width)
+    except TooManyToDraw:
+        return FoldedGrowth(search)
+
+
+def _new_leaders(search: MonteCarlo) -> list[int]:
+    """The steps at which `best_move` changes."""
+    if search.root.player not in (MAX, MIN):
+        return []
+    sign = 1 if search.root.player == MAX else -1
+    standings: dict[GrownNode, tuple[int, Value, int]] = {}
+    leader, steps = None, []
+    for simulation, (end, score) in enumerate(zip(search.log.ends, search.log.scores, strict=True)):
+        move = end.path[1]
+        visits, total, _ = standings.get(move, (0, 0, 0))
+        standings[move] = visits + 1, total + sign * exact(score), -move.rank
+        if move is not leader and (leader is None or standings[move] > standings[leader]):
+            leader = move
+            steps.append(len(PHASES) * (simulation + 1) - 1)
+    return steps
+
+
+def _sums(selection: MonteCarloStep) -> Scene:
+    """The sum behind each choice on the way down, beside the best that it beat."""
+    rows = [tuple(text("note", x, 0, name) for name, x in _COLUMNS.items())]
+    chosen = selection.path[1:]
+    for node in chosen[: _SUM_ROWS - (len(chosen) > _SUM_ROWS)]:
+        assert node.parent and node.parent.player
+        who = role_shape(node.parent.player, node.parent.player, 6, 8)
+        if not (ucb := selection.ucb(node)):
+            rows.append((who, text("note-start", 20, 0, "drawn by chance")))
+            continue
+        others = (selection.ucb(c) for c in selection.children(node.parent) if c is not node)
+        rival = max((other.score for other in others if other), default=None)
+        figures = *map(ucb_text, (*ucb, ucb.score)), "none" if rival is None else ucb_text(rival)
+        cells = zip(("text", "text", "value", "note"), _COLUMNS.values(), figures, strict=True)
+        rows.append((who, *(text(style, x, 0, figure) for style, x, figure in cells)))
+    if not chosen:
+        rows.append((text("note-start", 20, 0, "no choice by UCB yet"),))
+    elif (rest := len(chosen) - len(rows) + 1) > 0:
+        rows.append((text("note-start", 20, 0, f"and {rest:,} more"),))
+    marks = tuple(Mark(0, 10 + row * _SUM_HEIGHT, glyph) for row, glyph in enumerate(rows))
+    return Scene(232, (_SUM_ROWS + 1) * _SUM_HEIGHT + 2, (Layer(marks=marks),))
+
+
+def frames_of(search: object, user: str, width: int = FULL_WIDTH) -> Frames:
+    if isinstance(search, MonteCarlo):
+        return MonteCarloFrames(search, width)
+    if isinstance(search, Trace):
+        return SearchFrames(search, width)
+    raise InputError(
+        f"{user} needs the result of a search, such as alphabeta(tree) or mcts(tree), "
+        f"not a {type(search).__name__}."
+    )

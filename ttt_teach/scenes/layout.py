@@ -12,17 +12,18 @@ from ttt_teach.games.checked import own_rules
 from ttt_teach.games.protocol import CHANCE, Action, Game, State
 from ttt_teach.games.values import probabilities_of
 from ttt_teach.notation import number
-from ttt_teach.scenes.node_picture import (
+from ttt_teach.scenes.nodes import (
     CUT_MARK,
     TABLE,
+    Arrival,
     NodePainter,
-    Position,
+    NodeStyle,
     compact,
     estimated,
 )
 from ttt_teach.scenes.scene import LINE_HEIGHT, Glyph, Layer, Mark, Scene, edge, text, text_width
-from ttt_teach.scenes.tree_at_step import NodeStyle
 
+COMPACT_WIDTH = 560
 _USUAL_HEIGHT = 340
 _SIDE_GAP = 7  # Between a body and the text beside it.
 
@@ -31,7 +32,7 @@ class TooManyToDraw(InputError):
     """A tree has more nodes than an outline may hold."""
 
 
-class Room(NamedTuple):
+class TextRoom(NamedTuple):
     """Pixels to keep free for what is written beside each node."""
 
     value: int = 0  # Right of an inner node, and under a leaf that does not hold its own.
@@ -39,18 +40,18 @@ class Room(NamedTuple):
 
 
 @dataclass(eq=False)
-class Spot:
+class PlacedNode:
     """A node's place in the picture. Its children are in the game's own order."""
 
-    at: Position
-    parent: Spot | None
+    at: Arrival
+    parent: PlacedNode | None
     caption: str  # Above the body: the move's name, its probability, or both.
-    children: list[Spot] = field(default_factory=list)
+    children: list[PlacedNode] = field(default_factory=list)
     depth: int = 0
     x: float = 0
     y: float = 0
 
-    def walk(self) -> Iterator[Spot]:
+    def walk(self) -> Iterator[PlacedNode]:
         yield self
         for child in self.children:
             yield from child.walk()
@@ -58,7 +59,7 @@ class Spot:
 
 class TreeLayout:
     def __init__(
-        self, game: Game, state: State, room: Room, *, depth: int | None = None, max_nodes: int
+        self, game: Game, state: State, room: TextRoom, *, depth: int | None = None, max_nodes: int
     ) -> None:
         self.painter, self.room = NodePainter(game, state), room
         self.rows = self._grow(game, state, depth, max_nodes)
@@ -73,7 +74,7 @@ class TreeLayout:
         self.width = ceil(self.root.x + max(right) + 6)
         self.height = self._stack()
 
-    def scene(self, look_of: Callable[[Spot], NodeStyle]) -> Scene:
+    def scene(self, look_of: Callable[[PlacedNode], NodeStyle]) -> Scene:
         drawn = []
         for row, label in zip(self.rows, self._row_labels, strict=True):
             edges, marks = [], [Mark(0, row[0].y, label)] if label else []
@@ -90,17 +91,19 @@ class TreeLayout:
             drawn.append(Layer(tuple(edges), tuple(marks)))
         return Scene(self.width, self.height, tuple(drawn), stretch=max(1.5, 620 / self.width))
 
-    def edge_ends(self, spot: Spot) -> tuple[tuple[float, float], tuple[float, float]]:
+    def edge_ends(self, spot: PlacedNode) -> tuple[tuple[float, float], tuple[float, float]]:
         """Where the edge from its parent begins and ends."""
         assert spot.parent
         half = self.painter.height / 2
         top = spot.y - half - (LINE_HEIGHT + 4 if spot.caption else 0)
         return (spot.parent.x, spot.parent.y + half), (spot.x, top + (2 if spot.at.is_leaf else 0))
 
-    def _grow(self, game: Game, state: State, depth: int | None, limit: int) -> list[list[Spot]]:
+    def _grow(
+        self, game: Game, state: State, depth: int | None, limit: int
+    ) -> list[list[PlacedNode]]:
         # Without the wrappers, so that a new move order does not rearrange the picture.
         rules = own_rules(game)
-        rows = [[Spot(Position(state, depth == 0 or game.is_terminal(state)), None, "")]]
+        rows = [[PlacedNode(Arrival(state, depth == 0 or game.is_terminal(state)), None, "")]]
         size = 1
         while inner := [spot for spot in rows[-1] if not spot.at.is_leaf]:
             for spot in inner:
@@ -111,17 +114,17 @@ class TreeLayout:
                 for action, chance in zip(actions, chances, strict=True):
                     after = game.result(spot.at.state, action)
                     is_leaf = len(rows) == depth or game.is_terminal(after)
-                    at = Position(after, is_leaf, spot.at.state, action)
+                    at = Arrival(after, is_leaf, spot.at.state, action)
                     caption = " ".join(filter(None, [self.painter.move_label(at), chance]))
-                    spot.children.append(Spot(at, spot, caption, depth=len(rows)))
+                    spot.children.append(PlacedNode(at, spot, caption, depth=len(rows)))
             rows.append([child for spot in inner for child in spot.children])
         return rows
 
-    def _row_label(self, row: list[Spot]) -> Glyph:
+    def _row_label(self, row: list[PlacedNode]) -> Glyph:
         players = {self.painter.game.to_move(spot.at.state) for spot in row if spot.children}
         return self.painter.row_label(players.pop()) if len(players) == 1 else ()
 
-    def _reach(self, spot: Spot) -> tuple[float, float]:
+    def _reach(self, spot: PlacedNode) -> tuple[float, float]:
         """How far a node and its text extend to the left and to the right."""
         painter = self.painter
         half = painter.body_width(spot.at) / 2
@@ -133,7 +136,7 @@ class TreeLayout:
         left = half + _SIDE_GAP + self.room.window if self.room.window else 0
         return max(centred, left), max(centred, half + _SIDE_GAP + max(name, self.room.value))
 
-    def _spread(self, spot: Spot) -> tuple[list[float], list[float]]:
+    def _spread(self, spot: PlacedNode) -> tuple[list[float], list[float]]:
         """Places each child relative to `spot`, and gives the subtree's edges row by row."""
         left, right = self._reach(spot)
         if not spot.children:  # Nothing goes under a leaf, so leaves read from left to right.
@@ -165,12 +168,12 @@ class TreeLayout:
             y += caption + body + gap
         return fixed + gap * (len(self.rows) - 1)
 
-    def _under(self, leaf: Spot, look: NodeStyle) -> str:
+    def _under(self, leaf: PlacedNode, look: NodeStyle) -> str:
         if self.painter.holds_value(leaf.at):
             return self.painter.outside_name(leaf.at)
         return compact(estimated(look.label) if self.painter.is_estimate(leaf.at) else look.label)
 
-    def _glyph(self, spot: Spot, look: NodeStyle) -> Glyph:
+    def _glyph(self, spot: PlacedNode, look: NodeStyle) -> Glyph:
         painter = self.painter
         shapes = list(painter.body(spot.at, look))
         outside = painter.height / 2 + LINE_HEIGHT / 2 + 4

@@ -5,9 +5,9 @@ from math import inf, isfinite
 
 from ttt_teach.games.protocol import Value
 from ttt_teach.notation import number, shortened
-from ttt_teach.scenes.node_picture import compact, role_shape
+from ttt_teach.scenes.nodes import compact, role_shape
 from ttt_teach.scenes.scene import Layer, Mark, Scene, discs, edge, segments, text, text_width
-from ttt_teach.scenes.tree_at_step import TreeAtStep
+from ttt_teach.scenes.search_tree import TreeAtStep
 from ttt_teach.trace.replay import Visit, own_progress
 from ttt_teach.trace.sentences import node_name
 from ttt_teach.trace.trace import Trace

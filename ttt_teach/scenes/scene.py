@@ -4,8 +4,9 @@ Lengths are CSS pixels, and y runs down. A painter with room to spare may stretc
 and marks. It never stretches a mark's glyph, so text and nodes keep their size and cannot collide.
 """
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
@@ -104,3 +105,119 @@ def _flat(points: Iterable[Point]) -> tuple[float, ...]:
 def _tidy(length: float) -> float:
     """Short to write in JSON."""
     return int(length) if length == int(length) else round(length, 1)
+
+
+_LINE = 20
+_PADDING = 8
+_LEAST_WIDTH = 600
+
+
+def captioned(scene: Scene, title: str = "", *notes: str, width: float = _LEAST_WIDTH) -> Scene:
+    """`title` above and `notes` below, at least `width` wide."""
+    width = max(width, scene.width)
+    above = paragraph(title, width, "value-start") if title else None
+    below = [paragraph(note, width) for note in notes if note]
+    return stacked([*filter(None, [above]), stretched(scene, width), *below])
+
+
+def paragraph(words: str, width: float, style: str = "text-start") -> Scene:
+    lines: list[str] = []
+    # A list such as "7 nodes · 4 leaves" breaks between its items.
+    items = re.split(r"(?<= ·) ", " ".join(words.split()))
+    fit = all(text_width(item, bold=True) <= width - 2 * _PADDING for item in items)
+    for word in filter(None, items) if fit else words.split():
+        longer = f"{lines[-1]} {word}" if lines else ""
+        if longer and text_width(longer, bold=style == "value-start") <= width - 2 * _PADDING:
+            lines[-1] = longer
+        else:
+            lines.append(word)
+    glyph = tuple(text(style, 0, row * _LINE, line) for row, line in enumerate(lines))
+    mark = Mark(_PADDING, (_PADDING + _LINE) / 2, glyph)
+    return Scene(width, len(lines) * _LINE + _PADDING, (Layer(marks=(mark,)),))
+
+
+def stretched(scene: Scene, width: float) -> Scene:
+    """`scene` as near to `width` as it can stretch."""
+    factor = max(1, min(scene.stretch, width / scene.width))
+    return Scene(scene.width * factor, scene.height, _moved(scene, 0, 0, factor))
+
+
+def stacked(scenes: Sequence[Scene]) -> Scene:
+    """One under another, centred."""
+    width, y = max(scene.width for scene in scenes), 0.0
+    layers: list[Layer] = []
+    for scene in scenes:
+        layers += _moved(scene, (width - scene.width) / 2, y)
+        y += scene.height
+    return Scene(width, y, tuple(layers))
+
+
+def side_by_side(scenes: Sequence[Scene], gap: float = 16) -> Scene:
+    x, layers = 0.0, list[Layer]()
+    for scene in scenes:
+        layers += _moved(scene, x, 0)
+        x += scene.width + gap
+    return Scene(x - gap, max(scene.height for scene in scenes), tuple(layers))
+
+
+def _moved(scene: Scene, right: float, down: float, factor: float = 1) -> tuple[Layer, ...]:
+    def moved_edge(line: Edge) -> Edge:
+        points = (v + down if i % 2 else v * factor + right for i, v in enumerate(line.points))
+        return Edge(line.style, tuple(points))
+
+    return tuple(
+        Layer(
+            tuple(map(moved_edge, edges)),
+            tuple(mark._replace(x=mark.x * factor + right, y=mark.y + down) for mark in marks),
+        )
+        for edges, marks in scene.layers
+    )
+
+
+class Parts:
+    """Tables of shapes, glyphs and layers. Each refers to the one before by number."""
+
+    def __init__(self) -> None:
+        self._shapes: dict[Shape, int] = {}
+        self._glyphs: dict[Glyph, int] = {}
+        self._layers: dict[tuple[Any, ...], int] = {}
+        # Hashing a part walks all of it, and most are the very object that the last frame had.
+        # Each is kept here, so that its id stays its own.
+        self._by_id: dict[int, tuple[Layer | Glyph, int]] = {}
+        self.tables: dict[str, list[Any]] = {"shapes": [], "glyphs": [], "layers": []}
+
+    def add(self, scene: Scene) -> list[float]:
+        """The scene as its width, height and stretch, then the numbers of its layers."""
+        return [scene.width, scene.height, round(scene.stretch, 2), *map(self._layer, scene.layers)]
+
+    def _layer(self, layer: Layer) -> int:
+        if known := self._by_id.get(id(layer)):
+            return known[1]
+        marks = tuple([(x, y, self._glyph(glyph), target) for x, y, glyph, target in layer.marks])
+        number = self._layers.setdefault((layer.edges, marks), len(self._layers))
+        if number == len(self.tables["layers"]):
+            edges = [[line.style, *line.points] for line in layer.edges]
+            self.tables["layers"].append([edges, list(map(list, marks))])
+        self._by_id[id(layer)] = layer, number
+        return number
+
+    def _glyph(self, glyph: Glyph) -> int:
+        if known := self._by_id.get(id(glyph)):
+            return known[1]
+        number = self._glyphs.setdefault(glyph, len(self._glyphs))
+        if number == len(self.tables["glyphs"]):
+            self.tables["glyphs"].append(list(map(self._shape, glyph)))
+        self._by_id[id(glyph)] = glyph, number
+        return number
+
+    def _shape(self, shape: Shape) -> int:
+        number = self._shapes.setdefault(shape, len(self._shapes))
+        if number == len(self.tables["shapes"]):
+            self.tables["shapes"].append(list(shape))
+        return number
+
+
+def packed(scene: Scene) -> dict[str, Any]:
+    """One scene with its own tables, as the browser's `paintPacked` takes it."""
+    parts = Parts()
+    return {"scene": parts.add(scene), **parts.tables}

@@ -8,13 +8,11 @@ from ttt_teach.errors import InputError
 from ttt_teach.games.protocol import Game, State
 from ttt_teach.games.wrappers import score_at_limit
 from ttt_teach.notation import as_note, counted, number
-from ttt_teach.scenes.captions import captioned
-from ttt_teach.scenes.folded_tree import FoldedTree
-from ttt_teach.scenes.layout import Room, Spot, TooManyToDraw, TreeLayout
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import counts, heading, is_best_play
-from ttt_teach.scenes.tree_at_step import NodeStyle, TreeAtStep
-from ttt_teach.scenes.whole_tree import WholeTree
+from ttt_teach.scenes.frames import counts, heading, is_best_play
+from ttt_teach.scenes.layout import PlacedNode, TextRoom, TooManyToDraw, TreeLayout
+from ttt_teach.scenes.nodes import NodeStyle
+from ttt_teach.scenes.scene import Scene, captioned
+from ttt_teach.scenes.search_tree import FoldedTree, TreeAtStep, WholeTree
 from ttt_teach.trace.replay import Bound
 from ttt_teach.trace.trace import Trace
 
@@ -23,12 +21,12 @@ _MOST_WIDTH = 19_000  # PDF readers stop at 200 inches.
 _SLIDE_WIDTH = 2400  # Any wider, and a game's small boards cannot be read on a slide.
 _CAPTION_WIDTH = 660
 # The same for every tree: room that fitted the answers would hint at them.
-_ROOM_TO_WRITE = Room(value=30)
+_ROOM_TO_WRITE = TextRoom(value=30)
 
 
 class Whole(NamedTuple):
     outline: TreeLayout
-    look: Callable[[Spot], NodeStyle]
+    look: Callable[[PlacedNode], NodeStyle]
 
     def scene(self) -> Scene:
         return self.outline.scene(self.look)
@@ -71,7 +69,7 @@ def blank_still(game: Game, state: State, depth: int | None = None, title: str =
     return Still(Whole(outline, look), title, (), f"An unsolved game tree: {size}")
 
 
-def given_look(game: Game, spot: Spot) -> NodeStyle:
+def given_look(game: Game, spot: PlacedNode) -> NodeStyle:
     """A node before any search: only a leaf has a number."""
     label = ""
     if spot.at.is_leaf:

@@ -11,7 +11,7 @@ from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import drops_moves, unwrapped
 from ttt_teach.notation import as_note, counted, listed, number, shortened
 from ttt_teach.solution.pace import pace_notes
-from ttt_teach.solution.tree import child_name
+from ttt_teach.solution.steps import child_name
 from ttt_teach.trace import sentences
 from ttt_teach.trace.replay import Bound, Visit
 from ttt_teach.trace.trace import Trace

@@ -9,7 +9,7 @@ from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, MIN, Action, Game, 
 from ttt_teach.games.tictactoe import TicTacToe
 from ttt_teach.games.wrappers import adds_chance, unwrapped
 from ttt_teach.notation import counted
-from ttt_teach.scenes.search_frames import is_best_play
+from ttt_teach.scenes.frames import is_best_play
 from ttt_teach.trace.replay import Visit
 from ttt_teach.trace.trace import Trace
 

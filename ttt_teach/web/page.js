@@ -12,7 +12,7 @@ function unzip(base64) {
 /** @param {HTMLElement} main */
 function startPage(main) {
   const stored = document.querySelectorAll('script[type="text/plain"]');
-  const view = new StepperView(JSON.parse(main.dataset.cover ?? ""), async (number) => {
+  const view = new StepperView(JSON.parse(main.dataset.header ?? ""), async (number) => {
     try {
       view.receive(await unzip(stored[number].textContent ?? ""));
     } catch {

@@ -4,8 +4,7 @@ import anywidget
 import traitlets
 
 from ttt_teach.scenes.comparison import Comparison
-from ttt_teach.scenes.packing import packed
-from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.scene import Scene, packed
 from ttt_teach.trace.trace import Trace
 from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.still import HasStill

@@ -7,13 +7,13 @@ from math import isfinite
 from typing import Any
 
 from ttt_teach.errors import InputError, brief, flag, one_of
+from ttt_teach.export.progress import progress_bar
 from ttt_teach.games.checked import as_game, ask_score, start_state
 from ttt_teach.games.naming import move_name
 from ttt_teach.games.protocol import MAX_DEPTH, State, Value
 from ttt_teach.notation import counted, number, shortened
 from ttt_teach.play.tournament import Chooser, Evaluation, RoundRobin, Standings
 from ttt_teach.search.deepening import Deepening, FinishedDepth, iterative_deepening
-from ttt_teach.widgets.progress import progress_bar
 
 MAX_POINTS = 1000
 

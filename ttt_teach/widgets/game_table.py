@@ -13,10 +13,9 @@ from ttt_teach.games.protocol import MAX, Action, Game
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.play.hints import Hint
 from ttt_teach.play.match import Match
-from ttt_teach.scenes.board_view import Note, board_view, has_room_for_notes, playing_scene
-from ttt_teach.scenes.captions import paragraph
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import state_text
+from ttt_teach.scenes.boards import Note, board_view, has_room_for_notes, playing_scene
+from ttt_teach.scenes.frames import state_text
+from ttt_teach.scenes.scene import Scene, paragraph
 from ttt_teach.web.assets import script, stylesheet
 
 _PLAIN_WIDTH = 300

@@ -5,13 +5,12 @@ from typing import Any
 from ttt_teach.games.protocol import CHANCE
 from ttt_teach.games.tree import Tree
 from ttt_teach.notation import number, shortened
-from ttt_teach.scenes.folded_tree import FoldedTree
-from ttt_teach.scenes.layout import Spot, TooManyToDraw
+from ttt_teach.scenes.frames import FULL_WIDTH, counts
+from ttt_teach.scenes.layout import PlacedNode, TooManyToDraw
+from ttt_teach.scenes.nodes import NodeStyle
 from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import FULL_WIDTH, counts
+from ttt_teach.scenes.search_tree import FoldedTree, TreeAtStep, WholeTree
 from ttt_teach.scenes.stills import MAX_WHOLE_NODES
-from ttt_teach.scenes.tree_at_step import NodeStyle, TreeAtStep
-from ttt_teach.scenes.whole_tree import WholeTree
 from ttt_teach.trace.trace import Trace
 
 
@@ -38,7 +37,7 @@ class SolvedTree:
         if not (whole := self._whole):
             return FoldedTree(self.trace).scene(self._moment)
 
-        def look(spot: Spot) -> NodeStyle:
+        def look(spot: PlacedNode) -> NodeStyle:
             state = spot.at.state
             return whole.look(spot, self._moment)._replace(
                 is_current=state == selected, target=state

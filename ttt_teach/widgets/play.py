@@ -15,9 +15,8 @@ from ttt_teach.games.tictactoe import TicTacToe
 from ttt_teach.play.hints import hints
 from ttt_teach.play.opponents import LEVELS, is_solved_at_once
 from ttt_teach.play.series import HUMAN, Series
-from ttt_teach.scenes.captions import captioned
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import BESIDE_PANEL
+from ttt_teach.scenes.frames import BESIDE_PANEL
+from ttt_teach.scenes.scene import Scene, captioned
 from ttt_teach.widgets import play_text
 from ttt_teach.widgets.controls import menu, row, show_if
 from ttt_teach.widgets.game_table import GameTable

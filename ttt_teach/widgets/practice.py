@@ -17,9 +17,8 @@ from ttt_teach.practice.guided import Guided
 from ttt_teach.practice.key import Key
 from ttt_teach.practice.recipe import Recipe
 from ttt_teach.practice.rules import Rules
-from ttt_teach.scenes.captions import captioned
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import SearchFrames, heading
+from ttt_teach.scenes.frames import SearchFrames, heading
+from ttt_teach.scenes.scene import Scene, captioned
 from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.practice_view import attempt_view
 from ttt_teach.widgets.stepper import PAGE_SIZE
@@ -120,7 +119,7 @@ class Practice(HasStill, anywidget.AnyWidget):
                 self._start(Key(generate(self._recipe, seed), self._recipe.rules), seed)
             case "stepper" | "page":
                 self._reel = self._reel or SearchFrames(attempt.key.trace)
-                cover = self._reel.cover(PAGE_SIZE) if message["action"] == "stepper" else None
+                cover = self._reel.header(PAGE_SIZE) if message["action"] == "stepper" else None
                 number = message.get("page", (attempt.step or 0) // PAGE_SIZE)
                 page = self._reel.page(number, PAGE_SIZE)
                 self.send(

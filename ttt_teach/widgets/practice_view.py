@@ -8,7 +8,7 @@ from ttt_teach.practice.attempt import Attempt
 from ttt_teach.practice.entries import MOVE, Field
 from ttt_teach.practice.key import Key
 from ttt_teach.practice.questions import move_names
-from ttt_teach.scenes.packing import packed
+from ttt_teach.scenes.scene import packed
 
 
 def attempt_view(attempt: Attempt) -> dict[str, Any]:

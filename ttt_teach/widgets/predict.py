@@ -4,8 +4,7 @@ import anywidget
 import traitlets
 
 from ttt_teach.practice.predictions import question
-from ttt_teach.scenes.captions import paragraph, stacked
-from ttt_teach.scenes.scene import Scene
+from ttt_teach.scenes.scene import Scene, paragraph, stacked
 from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.still import HasStill
 

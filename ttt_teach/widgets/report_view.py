@@ -9,11 +9,9 @@ from ttt_teach.checker.replay import parting_steps
 from ttt_teach.checker.report import Report
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import unwrapped
-from ttt_teach.scenes.frames import Frames
-from ttt_teach.scenes.packing import packed
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import tree_view
-from ttt_teach.scenes.whole_tree import WholeTree
+from ttt_teach.scenes.frames import Frames, tree_view
+from ttt_teach.scenes.scene import Scene, packed
+from ttt_teach.scenes.search_tree import WholeTree
 from ttt_teach.trace.monte_carlo import MonteCarlo
 from ttt_teach.trace.trace import Trace
 from ttt_teach.web.assets import script, stylesheet

@@ -5,11 +5,8 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ttt_teach.scenes.captions import captioned
-from ttt_teach.scenes.frames import Frames
-from ttt_teach.scenes.frames_of import frames_of
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import BESIDE_PANEL, FULL_WIDTH
+from ttt_teach.scenes.frames import BESIDE_PANEL, FULL_WIDTH, Frames, frames_of
+from ttt_teach.scenes.scene import Scene, captioned
 from ttt_teach.trace.monte_carlo import MonteCarlo
 from ttt_teach.trace.trace import Trace, step_index
 from ttt_teach.web.assets import script, stylesheet
@@ -52,7 +49,7 @@ class Stepper(HasStill, anywidget.AnyWidget):
     def _load(self, reel: Frames, step: int, trace: Trace | MonteCarlo) -> None:
         self._reel, self._trace = reel, trace
         with self.hold_sync():
-            self._cover = {**reel.cover(PAGE_SIZE), "edition": self._cover.get("edition", 0) + 1}
+            self._cover = {**reel.header(PAGE_SIZE), "edition": self._cover.get("edition", 0) + 1}
             self._page = {}
             self.step = step
             self._turn_page()

@@ -14,11 +14,8 @@ from ttt_teach.formats.words import number_in
 from ttt_teach.games.naming import tree_in_words
 from ttt_teach.games.tree import Tree
 from ttt_teach.notation import as_note, printable
-from ttt_teach.scenes.captions import captioned
-from ttt_teach.scenes.frames import Frames
-from ttt_teach.scenes.packing import packed
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.search_frames import heading
+from ttt_teach.scenes.frames import Frames, heading
+from ttt_teach.scenes.scene import Scene, captioned, packed
 from ttt_teach.solution.worked import worked_solution
 from ttt_teach.trace.monte_carlo import MonteCarlo
 from ttt_teach.trace.trace import Trace

@@ -19,11 +19,11 @@ async function startSearch(main) {
       throw new Error("This link is incomplete. Open a search from a game's review.");
     }
     const path = `views/reviews/${code}/${move}`;
-    const cover = await keepAsking(path, (refusal) => notice.show(refusal));
+    const header = await keepAsking(path, (refusal) => notice.show(refusal));
     notice.show();
     document.title = title.textContent = `The search at move ${Number(move)}`;
     // The stepper asks again for a page that does not come.
-    const view = new StepperView(cover, (page) =>
+    const view = new StepperView(header, (page) =>
       ask(`${path}/${page}`).then(
         (frames) => view.receive(frames),
         () => {},

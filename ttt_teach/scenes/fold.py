@@ -1,8 +1,5 @@
 """Parts of a picture of one path through a big tree, with a fan of moves in each row."""
 
-from functools import lru_cache
-
-from ttt_teach.notation import shortened
 from ttt_teach.scenes.scene import Edge, Glyph, Layer, Mark, Point, box, edge, text, text_width
 
 BUS_Y = -30  # From the middle of a row: the line that its nodes hang from.
@@ -26,15 +23,6 @@ def slots_under(near: int, count: int, pitch: int, margin: int, span: int) -> li
 
 def elbow(style: str, start: Point, end: Point, row_y: float) -> Edge:
     return edge(style, start, (start[0], row_y + BUS_Y), (end[0], row_y + BUS_Y), end)
-
-
-@lru_cache(maxsize=256)
-def tag(style: str, y: int, words: str, room: int | None = None, *, backing: str = "tag") -> Glyph:
-    """Text that hides any line behind it, shortened to fit `room`."""
-    while room and len(words) > 2 and text_width(words) > room - 2:
-        words = shortened(words, len(words) - 1)
-    width = text_width(words, bold=style == "value") + 2
-    return box(backing, (0, y), width, 15, 3), text(style, 0, y, words)
 
 
 def bundle(count: int, style: str, word: str = "more") -> Glyph:

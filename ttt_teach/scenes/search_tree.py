@@ -1,34 +1,143 @@
-"""A search of any size in five rows: the current path with its siblings, the rest as counts."""
+"""How far each node of a search has got at one step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache
 from itertools import islice, pairwise
 from typing import Any, NamedTuple, TypeVar, cast
 
 from ttt_teach.games.protocol import Player
-from ttt_teach.games.wrappers import drops_moves
+from ttt_teach.games.tree import Tree
+from ttt_teach.games.wrappers import drops_moves, unwrapped
 from ttt_teach.notation import number
-from ttt_teach.scenes.fans import (
-    BUS_Y,
-    bundle,
-    elbow,
-    painted_in_order,
-    short_count,
-    slots_under,
-    tag,
-)
-from ttt_teach.scenes.node_picture import (
+from ttt_teach.scenes.fold import BUS_Y, bundle, elbow, painted_in_order, short_count, slots_under
+from ttt_teach.scenes.layout import PlacedNode, TextRoom, TooManyToDraw, TreeLayout
+from ttt_teach.scenes.nodes import (
     CUT_MARK,
     TABLE,
+    Arrival,
     NodePainter,
-    Position,
+    NodeStyle,
     compact,
     estimated,
+    tag,
 )
 from ttt_teach.scenes.scene import Edge, Glyph, Layer, Mark, Scene, edge, text, text_width
-from ttt_teach.scenes.tree_at_step import NodeStyle, TreeAtStep
-from ttt_teach.trace.replay import Visit
+from ttt_teach.trace.replay import Visit, own_label, own_progress
 from ttt_teach.trace.trace import Trace
+
+CUT = NodeStyle("skipped", edge="edge-skipped", is_cut=True)
+BELOW_CUT = NodeStyle("skipped", edge="edge-skipped")
+
+
+class TreeAtStep:
+    def __init__(self, trace: Trace, index: int) -> None:
+        self.trace, self.step = trace, trace[index]
+        self.index = self.step.index
+        self.path = self.step.visit.path
+        self.is_last = self.index == len(trace) - 1
+        # For each node on the path, by row: how many of its children have answered.
+        self.answered = {above.row: below.rank for above, below in pairwise(self.path)}
+        self.answered[self.step.visit.row] = self.step.answered
+        self._best_rows = {visit.row for visit in trace.best_line} if self.is_last else set()
+
+    def stage(self, visit: Visit) -> Hashable:
+        """Quicker to find than the node's look, and equal at two steps only if that is."""
+        since = self.index - visit.last_step
+        if since < 0:
+            return self.answered.get(visit.row), visit.row == self.step.visit.row
+        return min(since, 2), self.is_last, visit.row in self._best_rows
+
+    def look(self, visit: Visit) -> NodeStyle:
+        if self.index < visit.first_step:
+            return NodeStyle(target=visit.first_step)
+        done = self.index >= visit.last_step
+        answered = len(visit.child_rows) if done else self.answered[visit.row]
+        window: tuple[str, ...] = ()
+        if visit.replay.has_window and not visit.is_leaf:
+            now = own_progress(visit, answered)
+            window = f"α={number(now.alpha)}", f"β={number(now.beta)}"
+        label = visit.label if done else visit.replay.so_far(visit, answered)
+        # A tree's leaves keep the scores that they were given with.
+        is_given = visit.is_leaf and isinstance(unwrapped(visit.game), Tree)
+        return NodeStyle(
+            "done" if done else "open",
+            label if is_given else own_label(visit, label),
+            window,
+            self._edge(visit),
+            is_current=visit.row == self.step.visit.row and not self.is_last,
+            target=visit.first_step,
+            is_table_hit=visit.is_table_hit,
+        )
+
+    def unvisited_child(self, parent: Visit) -> NodeStyle:
+        """The look of a child that the search never enters."""
+        cutoff_steps = 1 if parent.skipped else 0
+        return CUT if self.index >= parent.last_step - cutoff_steps else NodeStyle()
+
+    def ignored_child(self, parent: Visit) -> NodeStyle:
+        """The look of a child that a table hit or a beam rules out. Neither is a cutoff."""
+        return BELOW_CUT if self.index >= parent.first_step else NodeStyle()
+
+    def _edge(self, visit: Visit) -> str:
+        if visit.row in self._best_rows:
+            return "edge-best"
+        if visit.row in self.answered:
+            return "edge-path"
+        return "edge-answer" if self.index == visit.last_step + 1 else "edge-done"
+
+
+class WholeTree:
+    """Raises TooManyToDraw past `max_nodes`. `windows` writes α and β beside each node."""
+
+    def __init__(self, trace: Trace, *, windows: bool, max_nodes: int) -> None:
+        if trace.nodes > max_nodes:
+            raise TooManyToDraw(f"The tree has more than {max_nodes:,} nodes to draw.")
+        setup = trace.setup
+        self.omits_windows = trace.replay.has_window and not windows
+        room = _room(trace, windows and trace.replay.has_window)
+        self.outline = TreeLayout(
+            setup.game, setup.state, room, depth=setup.depth, max_nodes=max_nodes
+        )
+        self.width, self.height = self.outline.width, self.outline.height
+        self.visits: dict[PlacedNode, Visit] = {}
+        self._pair(self.outline.root, trace.root)
+
+    def _pair(self, spot: PlacedNode, visit: Visit) -> None:
+        self.visits[spot] = visit
+        for child in visit.children:
+            free = (below for below in spot.children if below not in self.visits)
+            self._pair(next(below for below in free if below.at.action == child.action), child)
+
+    def look(self, spot: PlacedNode, moment: TreeAtStep) -> NodeStyle:
+        if spot in self.visits:
+            return moment.look(self.visits[spot])
+        assert spot.parent
+        if parent := self.visits.get(spot.parent):
+            is_skipped = spot.at.action in parent.skipped
+            return moment.unvisited_child(parent) if is_skipped else moment.ignored_child(parent)
+        return BELOW_CUT if self.look(spot.parent, moment).status == "skipped" else NodeStyle()
+
+    def scene(self, moment: TreeAtStep) -> Scene:
+        return self.outline.scene(lambda spot: self.look(spot, moment))
+
+
+def _room(trace: Trace, windows: bool) -> TextRoom:
+    """Enough for the widest label that any step shows."""
+    labels, bounds = set(), set()
+    for visit in trace.root.walk():
+        stages = range(len(visit.child_rows) + 1)
+        label = own_label(visit, visit.label)
+        labels.add(estimated(label) if visit.is_estimate else label)
+        labels |= {own_label(visit, visit.replay.so_far(visit, done)) for done in stages}
+        labels |= {TABLE} if visit.is_table_hit else set()
+        if windows:
+            history = (own_progress(visit, done) for done in stages)
+            bounds |= {f"α={number(x)}" for now in history for x in (now.alpha, now.beta)}
+    return TextRoom(
+        max(text_width(compact(label), bold=True) for label in labels),
+        max((text_width(compact(bound)) for bound in bounds), default=0),
+    )
+
 
 _ROWS = 5
 _TRAIL_ROW = 2  # On a long path, this row lines up the ancestors whose siblings are left out.
@@ -101,7 +210,7 @@ class FoldedTree:
 
     def _top(self, moment: TreeAtStep, x: int) -> Layer:
         root, painter = moment.trace.root, self._painter
-        look, at = moment.look(root), Position.of(root)
+        look, at = moment.look(root), Arrival.of(root)
         shapes, beside = [*painter.body(at, look)], painter.body_width(at) / 2 + 8
         if name := painter.outside_name(at):
             shapes.append(text("text-end", -beside, 0, name))
@@ -169,12 +278,12 @@ class FoldedTree:
 
     def _node(self, moment: TreeAtStep, visit: Visit, is_folded: bool) -> _Node:
         def draw() -> _Node:
-            return self._drawing(Position.of(visit), moment.look(visit), visit.nodes * is_folded)
+            return self._drawing(Arrival.of(visit), moment.look(visit), visit.nodes * is_folded)
 
         return self._once(("node", visit.row, moment.stage(visit), is_folded), draw)
 
     def _skipped(self, parent: Visit, rank: int, look: NodeStyle) -> _Node:
-        return self._drawing(Position.below(parent, rank), look, 0)
+        return self._drawing(Arrival.below(parent, rank), look, 0)
 
     def _trail(self, moment: TreeAtStep, trail: Sequence[Visit], from_x: int) -> tuple[Layer, int]:
         """Ancestors in a line, each the parent of the next; and the x of the last."""
@@ -197,7 +306,7 @@ class FoldedTree:
         y, half = self._y(row), self._painter.height // 2
         return elbow(style, (parent_x, self._y(row - 1) + half), (x, y - half), y)
 
-    def _drawing(self, at: Position, look: NodeStyle, folded_nodes: int) -> _Node:
+    def _drawing(self, at: Arrival, look: NodeStyle, folded_nodes: int) -> _Node:
         painter = self._painter
         shapes = list(painter.named_body(at, look, self._pitch))
         if look.label and not painter.holds_value(at):

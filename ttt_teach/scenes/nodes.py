@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from ttt_teach.games.board import BoardGame
 from ttt_teach.games.naming import move_name, role_name, side_name
@@ -11,8 +11,7 @@ from ttt_teach.games.protocol import CHANCE, MAX, Action, Game, Player, State
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import number, shortened
-from ttt_teach.scenes.board_picture import board_glyph
-from ttt_teach.scenes.fans import tag
+from ttt_teach.scenes.boards import board_glyph
 from ttt_teach.scenes.scene import (
     Glyph,
     Shape,
@@ -24,7 +23,6 @@ from ttt_teach.scenes.scene import (
     text,
     text_width,
 )
-from ttt_teach.scenes.tree_at_step import NodeStyle
 from ttt_teach.trace.replay import Visit
 
 CUT_MARK: Glyph = (cross("cut", 4),)
@@ -35,7 +33,23 @@ _SMALLEST_CELL = {"marks": 8, "discs": 5, "checkers": 5}
 _LONG_NUMBER = re.compile(r"−?\d[\d./e+−]{7,}")
 
 
-class Position(NamedTuple):
+Status: TypeAlias = Literal["waiting", "open", "done", "skipped"]
+
+
+class NodeStyle(NamedTuple):
+    """What to show of a node."""
+
+    status: Status = "waiting"
+    label: str = ""  # Its value, or what is certain of it so far.
+    window: tuple[str, ...] = ()  # Such as ("α=3", "β=∞").
+    edge: str = "edge-waiting"  # The style of the edge from its parent.
+    is_current: bool = False
+    is_cut: bool = False  # Whether that edge carries the cut mark.
+    target: int | None = None  # The step at which it is entered.
+    is_table_hit: bool = False
+
+
+class Arrival(NamedTuple):
     """A node and how it was reached."""
 
     state: State
@@ -44,12 +58,12 @@ class Position(NamedTuple):
     action: Action = None
 
     @classmethod
-    def of(cls, visit: Visit) -> "Position":
+    def of(cls, visit: Visit) -> "Arrival":
         is_leaf = visit.is_estimate or visit.game.is_terminal(visit.state)
         return cls(visit.state, is_leaf, visit.parent.state if visit.parent else None, visit.action)
 
     @classmethod
-    def below(cls, parent: Visit, rank: int) -> "Position":
+    def below(cls, parent: Visit, rank: int) -> "Arrival":
         """A child of `parent`, whether or not the search entered it."""
         state = parent.game.result(parent.state, parent.actions[rank])
         is_leaf = parent.depth + 1 == parent.setup.depth or parent.game.is_terminal(state)
@@ -75,6 +89,15 @@ def role_shape(player: Player, style: str, radius: float, x: float = 0, y: float
     return polygon(style, (x - radius, y + base), (x + radius, y + base), (x, y - base))
 
 
+@lru_cache(maxsize=256)
+def tag(style: str, y: int, words: str, room: int | None = None, *, backing: str = "tag") -> Glyph:
+    """Text that hides any line behind it, shortened to fit `room`."""
+    while room and len(words) > 2 and text_width(words) > room - 2:
+        words = shortened(words, len(words) - 1)
+    width = text_width(words, bold=style == "value") + 2
+    return box(backing, (0, y), width, 15, 3), text(style, 0, y, words)
+
+
 class NodePainter:
     def __init__(self, game: Game, state: State) -> None:
         self.game = game
@@ -95,7 +118,7 @@ class NodePainter:
     def draws_boards(self) -> bool:
         return self._cell > 0
 
-    def body(self, at: Position, look: NodeStyle) -> Glyph:
+    def body(self, at: Arrival, look: NodeStyle) -> Glyph:
         width = self.body_width(at)
         halo: Glyph = (
             (box("halo", (0, 0), width + 8, self.height + 8, 6),) if look.is_current else ()
@@ -117,7 +140,7 @@ class NodePainter:
             shapes.append(text("text" if reached else "note", 0, towards_base, name))
         return (*halo, *shapes)
 
-    def named_body(self, at: Position, look: NodeStyle, room: int) -> Glyph:
+    def named_body(self, at: Arrival, look: NodeStyle, room: int) -> Glyph:
         """The body with its name or move under it, both within the body's usual height."""
         name = self.outside_name(at) or self.move_label(at)
         if not name:
@@ -143,16 +166,16 @@ class NodePainter:
         words = tag("text" if reached else "note", 14, name, room)
         return (*shapes, *words[look.is_current or look.is_table_hit :])
 
-    def body_width(self, at: Position) -> int:
+    def body_width(self, at: Arrival) -> int:
         if self._cell or not at.is_leaf:
             return self.width
         return max(24, text_width(self._printed_score(at), bold=True) + 6)
 
-    def holds_value(self, at: Position) -> bool:
+    def holds_value(self, at: Arrival) -> bool:
         """Whether the value is written inside the body."""
         return at.is_leaf and self.tree is not None
 
-    def outside_name(self, at: Position) -> str:
+    def outside_name(self, at: Arrival) -> str:
         """A name that does not fit in the body."""
         if not self.tree or (at.is_leaf and self.tree.is_terminal(at.state)):
             name = (self.tree.node(at.state).name or "") if self.tree else ""
@@ -161,7 +184,7 @@ class NodePainter:
             name = "" if len(name) == 1 and not at.is_leaf else name
         return shortened(name, NAME_LENGTH)
 
-    def move_label(self, at: Position) -> str:
+    def move_label(self, at: Arrival) -> str:
         """The move that led here, where the body does not show it."""
         if (at.before is None and at.action is None) or self._cell:
             return ""
@@ -182,16 +205,16 @@ class NodePainter:
         second_line = text("text-start", 19, 9, side) if len(side) < 3 else None
         return text("value-start", 2, -8, role), marker, *filter(None, [second_line])
 
-    def is_estimate(self, at: Position) -> bool:
+    def is_estimate(self, at: Arrival) -> bool:
         return at.is_leaf and not self.game.is_terminal(at.state)
 
-    def _printed_score(self, at: Position) -> str:
+    def _printed_score(self, at: Arrival) -> str:
         """A tree's leaves are there to be read from the start, as on an exam sheet."""
         value = self.tree.node(at.state).value if self.tree else None
         score = "" if value is None else compact(number(value))
         return estimated(score) if self.is_estimate(at) else score
 
-    def _leaf(self, at: Position, look: NodeStyle, width: int) -> Glyph:
+    def _leaf(self, at: Arrival, look: NodeStyle, width: int) -> Glyph:
         read = look.status == "done"
         rounding = 13 if self.is_estimate(at) else 2
         shapes = [box("leaf" if read else look.status, (0, 0), width, 26, rounding)]
