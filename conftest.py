@@ -1,4 +1,4 @@
 def pytest_collectstart(collector):
-    # A picture's HTML holds its pixels, which vary with matplotlib. Its text/plain is compared.
+    # A picture's bytes vary with matplotlib and Graphviz. Its text/plain is compared.
     if hasattr(collector, "skip_compare"):
-        collector.skip_compare += ("text/html",)
+        collector.skip_compare += ("text/html", "image/svg+xml")

@@ -54,7 +54,7 @@ def run(lesson: Path) -> None:
     warnings = [output.text for output in outputs if output.get("name") == "stderr"]
     assert not warnings, warnings
     widgets = [output.data for output in outputs if WIDGET_VIEW in output.get("data", {})]
-    assert widgets and "image/png" in widgets[0], "It shows no widget with a still picture."
+    assert widgets and "image/svg+xml" in widgets[0], "It shows no widget with a still picture."
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ _HOMES = {
     "load_tree": "formats.saved",
     "save_tree": "formats.saved",
     "worked_solution": "solution.worked",
-    "draw": "export.drawing",
+    "draw": "export.exporting",
     "export": "export.exporting",
     # Widgets
     "Stepper": "widgets.stepper",

@@ -200,7 +200,7 @@ def test_draw_shows_the_exported_picture(saved, tmp_path):
     saved(trace, "png")
     data, metadata = draw(trace)._repr_mimebundle_()
     with Image.open(tmp_path / "out.png") as image:
-        assert image.width == 3 * metadata["image/png"]["width"]
+        assert image.width == 3 * metadata["image/svg+xml"]["width"]
     assert "A is worth 3" in data["text/html"]
     assert "worth" not in repr(draw(trace, blank=True))
 

@@ -37,7 +37,7 @@ def test_every_kind_of_failure_has_a_view_and_a_still(name):
     report = report_on(name)
     data, _metadata = report._repr_mimebundle_()
     assert data["text/plain"] == repr(report)
-    assert "application/vnd.jupyter.widget-view+json" in data and "image/png" in data
+    assert "application/vnd.jupyter.widget-view+json" in data and "image/svg+xml" in data
     assert "Hint: " in data["text/html"].partition('alt="')[2]
 
 

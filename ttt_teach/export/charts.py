@@ -1,23 +1,32 @@
 """The lessons' charts, which stay readable in greyscale and describe themselves in words."""
 
+import io
 from collections.abc import Mapping
 from itertools import cycle
-from typing import Any, cast
-
-from matplotlib import rc_context
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from typing import TYPE_CHECKING, Any, cast
 
 from ttt_teach.errors import InputError, brief, flag, one_of
 from ttt_teach.export.output import Picture
-from ttt_teach.export.painter import PIXELS_PER_INCH, colour, plain_matplotlib
 from ttt_teach.games.values import as_score
+from ttt_teach.notation import printable
+from ttt_teach.scenes.svg import colour
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Series = Mapping[str, Mapping[Any, float]]
 _COLOURS = ("max", "min", "best", "muted", "focus")
 _FONT_POINTS = 11
 _WIDTH = 840
+# Every colour is one of ours, so that each has a dark twin.
+_INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
+_SETTINGS = {
+    **dict.fromkeys(_INKED, colour("ink")),
+    "font.size": _FONT_POINTS,
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ttt-teach",  # Or the same chart would get new ids each time.
+}
 
 
 def chart(
@@ -33,19 +42,23 @@ def chart(
 
     Bars lie flat, a group for each x. `log` puts y on a logarithmic scale.
     """
+    from ttt_teach.export.figures import page_figure, plain_matplotlib
+
     series = _checked(series, flag("log", log))
     bars = one_of("kind", kind, ("lines", "bars")) == "bars"
     xs = list(dict.fromkeys(x for points in series.values() for x in points))
     height = 110 + len(xs) * (10 + 22 * len(series)) if bars else 380
-    with plain_matplotlib(), rc_context({"font.size": _FONT_POINTS, "text.parse_math": False}):
-        figure = Figure((_WIDTH / PIXELS_PER_INCH, height / PIXELS_PER_INCH), layout="constrained")
+    saved = io.StringIO()
+    with plain_matplotlib(_SETTINGS):
+        figure = page_figure(_WIDTH, height)
+        figure.set_layout_engine("constrained")
         axes = figure.add_subplot()
         (_bars if bars else _lines)(axes, series, xs, log)
         across, up = (axes.yaxis, axes.xaxis) if bars else (axes.xaxis, axes.yaxis)
         across.set_label_text(x_label)
         up.set_label_text(y_label + (" (logarithmic scale)" if log else ""))
-        up.set_major_formatter(FuncFormatter(lambda y, _: _written(y)))
-        up.set_minor_formatter(NullFormatter())
+        up.set_major_formatter(lambda y, _: _written(y))
+        up.set_minor_formatter("")
         up.grid(color=colour("shade"))
         axes.tick_params(labelsize=_FONT_POINTS)
         axes.set_axisbelow(True)
@@ -53,14 +66,16 @@ def chart(
         figure.suptitle(title, fontweight="bold", fontsize=_FONT_POINTS + 1)
         if len(series) > 1:
             axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        figure.savefig(saved, format="svg", metadata={"Date": None, "Creator": None})
+    svg = printable(saved.getvalue())
     words = (
         f"{name}: " + "; ".join(f"{x}: {_written(y)}" for x, y in points.items())
         for name, points in series.items()
     )
-    return Picture(figure, ". ".join([title, *words]))
+    return Picture(svg, _WIDTH, ". ".join([title, *words]))
 
 
-def _lines(axes: Axes, series: Series, xs: list[Any], log: bool) -> None:
+def _lines(axes: "Axes", series: Series, xs: list[Any], log: bool) -> None:
     looks = zip(cycle(_COLOURS), cycle("osD^v"), cycle(("-", "--", "-.", ":")))
     for (name, points), (shade, marker, dashes) in zip(series.items(), looks, strict=False):
         across, up = list(points), list(points.values())
@@ -70,7 +85,7 @@ def _lines(axes: Axes, series: Series, xs: list[Any], log: bool) -> None:
         axes.set_xticks(xs)
 
 
-def _bars(axes: Axes, series: Series, xs: list[Any], log: bool) -> None:
+def _bars(axes: "Axes", series: Series, xs: list[Any], log: bool) -> None:
     thickness = 0.8 / len(series)
     looks = zip(cycle(_COLOURS), cycle(("", "///", "...", "xx", "\\\\")))
     for place, (name, points) in enumerate(series.items()):
@@ -84,7 +99,7 @@ def _bars(axes: Axes, series: Series, xs: list[Any], log: bool) -> None:
             label=name,
             color=colour(shade),
             hatch=hatch,
-            edgecolor="white",
+            edgecolor=colour("paper"),
         )
         axes.bar_label(drawn, [_written(length) for length in lengths], padding=4)
     axes.set_xscale("log" if log else "linear")

@@ -1,19 +1,23 @@
-"""Saves a tree or a search as a picture, a worked solution or a page."""
+"""Draws a tree or a search, or saves it as a picture, a worked solution or a page."""
 
 from pathlib import Path
 
 from ttt_teach.errors import InputError, flag
-from ttt_teach.export.dot import dot_source
-from ttt_teach.export.drawing import chosen_scene, chosen_still, searched
+from ttt_teach.export.output import Picture, scene_picture
 from ttt_teach.export.page import stepper_page
-from ttt_teach.export.pictures import pdf_bytes, png_bytes, svg_bytes
 from ttt_teach.formats.files import FileName, as_path, require_writable, write_atomically
+from ttt_teach.formats.reader import read_tree
+from ttt_teach.games.checked import as_game
+from ttt_teach.games.protocol import Game
 from ttt_teach.notation import listed
-from ttt_teach.scenes.scene import Scene
-from ttt_teach.scenes.stills import SearchStills
+from ttt_teach.scenes.frames import MonteCarloFrames, heading
+from ttt_teach.scenes.scene import Scene, captioned
+from ttt_teach.scenes.stills import SearchStills, Still, blank_still
+from ttt_teach.scenes.svg import scene_svg
+from ttt_teach.search.conventions import usual_search
 from ttt_teach.solution.worked import worked_solution
 from ttt_teach.trace.monte_carlo import MonteCarlo
-from ttt_teach.trace.trace import Trace
+from ttt_teach.trace.trace import Trace, step_index
 
 MAX_PDF_PAGES = 500
 
@@ -21,6 +25,7 @@ _PICTURES = (".svg", ".png", ".pdf", ".dot")
 KINDS = (*_PICTURES, ".md", ".html")
 _TRACES_ONLY = {".md": "worked solution", ".dot": "Graphviz source"}
 _OTHER_SPELLINGS = {".gv": ".dot", ".markdown": ".md", ".htm": ".html"}
+_CAPTION_WIDTH = 660
 
 
 def export(
@@ -52,9 +57,11 @@ def export(
     elif every_step:
         data = _slides(searched(subject), caption)
     elif kind == ".dot":
-        data = dot_source(chosen_still(subject, step, blank, caption)).encode()
+        from ttt_teach.export.dot import dot_source  # It loads graphviz.
+
+        data = dot_source(_chosen_still(subject, step, blank, caption)).encode()
     else:
-        data = _picture(*chosen_scene(subject, step, blank, caption), kind)
+        data = _picture(*_chosen_scene(subject, step, blank, caption), kind)
     write_atomically(path, data)
 
 
@@ -86,12 +93,16 @@ def kind_of(file: Path) -> str | None:
 
 
 def _picture(scene: Scene, description: str, kind: str) -> bytes:
-    if kind == ".pdf":
-        return pdf_bytes([scene], description)
-    return (svg_bytes if kind == ".svg" else png_bytes)(scene, description)
+    if kind == ".svg":
+        return scene_svg(scene, description).encode()
+    from ttt_teach.export.figures import pdf_bytes, png_bytes
+
+    return pdf_bytes([scene], description) if kind == ".pdf" else png_bytes(scene, description)
 
 
 def _slides(trace: Trace, caption: bool) -> bytes:
+    from ttt_teach.export.figures import pdf_bytes
+
     if len(trace) > MAX_PDF_PAGES:
         raise InputError(
             f"A PDF holds up to {MAX_PDF_PAGES} steps, and this search has {len(trace):,}. "
@@ -100,3 +111,56 @@ def _slides(trace: Trace, caption: bool) -> bytes:
     stills = list(map(SearchStills(trace).at, range(len(trace))))
     scenes = [(still if caption else still.uncaptioned()).scene() for still in stills]
     return pdf_bytes(scenes, stills[0].title)
+
+
+def draw(
+    subject: object, *, step: int | None = None, blank: bool = False, caption: bool = True
+) -> Picture:
+    """The picture that `export` would save, shown in a notebook.
+
+    A search is drawn finished, or at `step`, or `blank`. A tree is drawn blank.
+    """
+    return scene_picture(*_chosen_scene(subject, step, blank, caption))
+
+
+def _chosen_scene(
+    subject: object, step: int | None, blank: bool, caption: bool
+) -> tuple[Scene, str]:
+    """The picture, and its description for a screen reader."""
+    if not isinstance(subject, MonteCarlo) or flag("blank", blank):
+        still = _chosen_still(subject, step, blank, caption)
+        return still.scene(), still.description
+    reel, index = MonteCarloFrames(subject), step_index(subject, -1 if step is None else step)
+    frame, place = reel.frame(index), f"{index:,} of {len(reel) - 1:,}"
+    words = reel.heading, frame.sentence, f"Step {place} · {frame.counts}"
+    title, *notes = words if flag("caption", caption) else ("",)
+    scene = captioned(frame.tree, title, *notes, width=_CAPTION_WIDTH)
+    return scene, f"{reel.heading}; step {place}. {frame.sentence}"
+
+
+def _chosen_still(subject: object, step: int | None, blank: bool, caption: bool) -> Still:
+    if flag("blank", blank) and step is not None:
+        raise InputError("A blank tree has no steps. Ask for one or the other.")
+    if step is not None:
+        trace = searched(subject)
+        still = SearchStills(trace).at(step_index(trace, step))
+    elif isinstance(subject, MonteCarlo):
+        still = blank_still(subject.game, subject.root.state)
+    elif not isinstance(subject, Trace):
+        game = _game(subject)
+        still = blank_still(game, game.initial)
+    elif blank:
+        setup = subject.setup
+        still = blank_still(setup.game, setup.state, setup.depth, heading(subject))
+    else:
+        still = SearchStills(subject).solved()
+    return still if flag("caption", caption) else still.uncaptioned()
+
+
+def searched(subject: object) -> Trace:
+    """The trace itself, or the usual search of a tree or a game."""
+    return subject if isinstance(subject, Trace) else usual_search(_game(subject))
+
+
+def _game(subject: object) -> Game:
+    return read_tree(subject) if isinstance(subject, str | bytes) else as_game(subject)

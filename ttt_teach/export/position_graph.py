@@ -1,28 +1,29 @@
 """A game tree folded into a graph, in which each position stands once."""
 
 import io
+import os
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
+from importlib.metadata import distribution
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import graphviz
-import networkx
-from matplotlib.figure import Figure
-from matplotlib.image import imread
-
 from ttt_teach.errors import InputError, brief, flag, whole_number
-from ttt_teach.export.graphviz_png import render_png
 from ttt_teach.export.output import Picture
-from ttt_teach.export.painter import colour
 from ttt_teach.games.board import Board, BoardGame
 from ttt_teach.games.checked import as_game
 from ttt_teach.games.protocol import MAX_DEPTH, Game, State
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, shortened
+from ttt_teach.scenes.svg import colour
 
 MAX_POSITIONS = 200_000
 MOST_DRAWN, _MOST_LABELLED = 6000, 40
-_DPI = 144
+_DPI, _SHARPNESS = 144, 1.5  # Pixels drawn for an inch, and for each pixel shown.
+_STDERR = 2
 _FONT = "DejaVu Sans"
 _DOTS_WIDTH, _DOTS_ROW = 560, 28  # Points.
 
@@ -33,6 +34,8 @@ def position_graph(game: object, *, depth: int | None = None, symmetry: bool = F
     A node has its `ply`, whether it `is_terminal`, and in a board game its `board`. With
     `symmetry`, the first position found stands for its rotations and reflections.
     """
+    import networkx
+
     rules = as_game(game)
     last = MAX_DEPTH if depth is None else whole_number("depth", depth, 0, MAX_DEPTH)
     fold = getattr(rules, "canonical", None) if flag("symmetry", symmetry) else lambda state: state
@@ -62,6 +65,9 @@ def _facts(game: Game, state: State, ply: int) -> dict[str, Any]:
 
 def draw_graph(graph: Any) -> Picture:
     """Graphviz's drawing of a position graph, or of part of one: as boards if few, else as dots."""
+    import graphviz
+    import networkx
+
     if (
         not isinstance(graph, networkx.DiGraph)
         or not graph
@@ -76,11 +82,9 @@ def draw_graph(graph: Any) -> Picture:
     names = {state: str(number) for number, state in enumerate(graph)}
     (_add_boards if labelled else _add_dots)(source, graph, names)
     source.edges((names[state], names[after]) for state, after in graph.edges)
-    pixels = imread(io.BytesIO(render_png(source.source, "dot" if labelled else "nop")))
-    figure = Figure((pixels.shape[1] / _DPI, pixels.shape[0] / _DPI))
-    figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[]).imshow(pixels)
+    png, pixels = _render(source.source, "dot" if labelled else "nop")
     size = f"{counted(len(graph), 'position')} joined by {counted(len(graph.edges), 'move')}"
-    return Picture(figure, f"A graph of {size}, a row for each ply")
+    return Picture(png, pixels / _SHARPNESS, f"A graph of {size}, a row for each ply")
 
 
 def _add_boards(source: Any, graph: Any, names: dict[State, str]) -> None:
@@ -126,3 +130,54 @@ def _add_dots(source: Any, graph: Any, names: dict[State, str]) -> None:
             )
             where, shade = f"{across[state]:.1f},{y}", colour("min" if over else "max")
             source.node(names[state], "", pos=where, width="0.025", color=shade, **look)
+
+
+def _render(source: str, engine: str) -> tuple[bytes, int]:
+    """A PNG and its width, by the Graphviz inside pygraphviz, so no `dot` program is needed."""
+    from PIL import Image
+
+    try:
+        import pygraphviz
+    except ImportError:
+        raise InputError(
+            "draw_graph needs pygraphviz, which is missing, or has no ready-made build for this "
+            "computer. Install Graphviz and a C compiler, then run `pip install pygraphviz`. "
+            "position_graph and everything else work without it."
+        ) from None
+    with _our_fonts(), _without_stderr():
+        drawn = pygraphviz.AGraph(string=source).draw(format="png", prog=engine)
+    image, saved = Image.open(io.BytesIO(drawn)).convert("RGB"), io.BytesIO()
+    # A palette makes the file a third of the size.
+    image.quantize(128, Image.Quantize.MAXCOVERAGE).save(saved, "png")
+    return saved.getvalue(), image.width
+
+
+@contextmanager
+def _our_fonts() -> Iterator[None]:
+    """A server may have no fonts but matplotlib's. The user's own settings come first."""
+    if "FONTCONFIG_FILE" in os.environ:
+        yield
+        return
+    fonts = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf")
+    with TemporaryDirectory() as folder:
+        settings = Path(folder, "fonts.conf")
+        places = f"<dir>{escape(str(fonts))}</dir><cachedir>{escape(folder)}</cachedir>"
+        settings.write_text(f"<fontconfig>{places}</fontconfig>", encoding="utf-8")
+        os.environ["FONTCONFIG_FILE"] = str(settings)
+        try:
+            yield
+        finally:
+            del os.environ["FONTCONFIG_FILE"]
+
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """That Graphviz's old Fontconfig warns about the system's newer files, straight from C."""
+    saved, nowhere = os.dup(_STDERR), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, _STDERR)
+    try:
+        yield
+    finally:
+        os.dup2(saved, _STDERR)
+        os.close(saved)
+        os.close(nowhere)

@@ -6,17 +6,21 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from matplotlib.backends.backend_pdf import PdfPages
-
 from ttt_teach.errors import InputError, as_seed, one_of, whole_number
-from ttt_teach.export.painter import plain_matplotlib
-from ttt_teach.export.sheet_pages import PAPERS, Page
 from ttt_teach.formats.files import FileName, make_folder, require_writable, write_together
-from ttt_teach.notation import counted
+from ttt_teach.notation import counted, listed, number
+from ttt_teach.practice.entries import MOVE
+from ttt_teach.practice.form import Form, roomiest_form
 from ttt_teach.practice.generator import generate
 from ttt_teach.practice.key import Key
+from ttt_teach.practice.questions import move_names
 from ttt_teach.practice.recipe import Recipe
 from ttt_teach.practice.rules import Rules
+from ttt_teach.scenes.frames import heading
+from ttt_teach.scenes.scene import Scene, paragraph, stacked, stretched
+from ttt_teach.trace.replay import Bound
+
+_Layout = list[tuple[Scene, float, float, float]]  # Each scene with its left, top and scale.
 
 MOST_SHEETS = 500
 _MOST_MISSES = 60  # In a row.
@@ -24,6 +28,12 @@ _TOO_LARGE = (
     "The trees are too large to leave room for writing on one page. "
     "Lower depth or branching, or make them ragged."
 )
+# Width and height lying down, in pixels of 96 to an inch.
+PAPERS = {"A4": (297 / 25.4 * 96, 210 / 25.4 * 96), "Letter": (11 * 96, 8.5 * 96)}
+_MARGIN = 48
+_TEXT_HEIGHT = 200  # Pixels kept for the words above and below the tree.
+# Below the first, a box is too small for handwriting.
+_LEAST_SCALE, _MOST_SCALE = 0.85, 1.6
 
 
 class Worksheets(NamedTuple):
@@ -60,6 +70,8 @@ def write_set(
     paper: str,
     on_page: Callable[[], object] = lambda: None,
 ) -> Worksheets:
+    from ttt_teach.export.figures import page_figure, pdf_writer
+
     seed, count = as_seed(seed), whole_number("count", count, 1, MOST_SHEETS)
     problems = _distinct_pages(recipe, seed, one_of("paper", paper, PAPERS))
     pages = [next(problems) for _ in range(count)]
@@ -68,18 +80,107 @@ def write_set(
     for path in paths:
         require_writable(path)
     sheets, key = io.BytesIO(), io.BytesIO()
-    undated = {"CreationDate": None}  # So that the same seed gives the same file.
     with (
-        plain_matplotlib(),
-        PdfPages(sheets, metadata={"Title": "Worksheets", **undated}) as blank,
-        PdfPages(key, metadata={"Title": "Key to the worksheets", **undated}) as filled,
+        pdf_writer(sheets, "Worksheets") as add_sheet,
+        pdf_writer(key, "Key to the worksheets") as add_key,
     ):
-        for number, page in enumerate(pages, 1):
-            blank.savefig(page.blank(f"Sheet {number}"))
-            filled.savefig(page.answers(f"Key to sheet {number} of set {seed}"))
+        for sheet, page in enumerate(pages, 1):
+            blank = page.blank(f"Sheet {sheet}")
+            answers = page.answers(f"Key to sheet {sheet} of set {seed}")
+            add_sheet(page_figure(*PAPERS[paper], blank))
+            add_key(page_figure(*PAPERS[paper], answers))
             on_page()
     write_together({paths[0]: sheets.getvalue(), paths[1]: key.getvalue()})
     return Worksheets(*paths, tuple(page.seed for page in pages))
+
+
+class Page(NamedTuple):
+    """One problem on one page of paper, blank or with its answers."""
+
+    form: Form
+    paper: str
+    seed: int
+    call: str  # The code that opens the problem in a notebook.
+
+    @classmethod
+    def of(cls, key: Key, paper: str, seed: int, call: str) -> "Page":
+        return cls(roomiest_form(key, _inside(paper)[0]), paper, seed, call)
+
+    @property
+    def scale(self) -> float:
+        width, height = _inside(self.paper)
+        return min(_MOST_SCALE, width / self.form.width, (height - _TEXT_HEIGHT) / self.form.height)
+
+    @property
+    def fits(self) -> bool:
+        return self.scale >= _LEAST_SCALE
+
+    def blank(self, title: str) -> _Layout:
+        rules = self.form.key.rules
+        asked = ["Value of the root", "Best move", *(["Leaves read", "Cutoffs"] * rules.prunes)]
+        return self._laid_out(
+            f"{title} · Name: {'_' * 50}",
+            rules.instructions.replace("Cut the", "Cross out the"),
+            self.form.drawn({}, boxes=set(self.form.fields())),
+            " ".join(f"{label}: {'_' * 14}" for label in asked),
+        )
+
+    def answers(self, title: str) -> _Layout:
+        key = self.form.key
+        entries, trace = key.answer(), key.trace
+        best = [name for child, name in move_names(key).items() if key.is_best_move(child)]
+        result = (
+            f"Value of the root: {number(trace.value)}. "
+            f"Best move: {listed([f't{name[1:]}' for name in best], 'or')}. "
+            f"{key.effort}"
+        )
+        boxes = {field for field in entries if field != MOVE}
+        scene = self.form.drawn(entries, boxes=boxes)
+        return self._laid_out(title, _accepted(key), scene, f"{result} {_cutoffs(key)}")
+
+    def _laid_out(self, title: str, instructions: str, tree: Scene, result: str) -> _Layout:
+        width, height = _inside(self.paper)
+        conventions = f"{heading(self.form.key.trace)} · seed {self.seed}"
+        lines = (title, "value-start"), (conventions, "value-start"), (instructions, "text-start")
+        top = stacked([paragraph(words, width, style) for words, style in lines])
+        bottom = stacked([paragraph(result, width), paragraph(self.call, width, "note-start")])
+        room = height - top.height - bottom.height
+        scale = min(self.scale, room / tree.height)
+        tree = stretched(tree, width / scale)
+        spare = width - tree.width * scale, room - tree.height * scale
+        return [
+            (top, _MARGIN, _MARGIN, 1),
+            (tree, _MARGIN + spare[0] / 2, _MARGIN + top.height + spare[1] / 2, scale),
+            (bottom, _MARGIN, _MARGIN + height - bottom.height, 1),
+        ]
+
+
+def _inside(paper: str) -> tuple[float, float]:
+    """In pixels, without the margins."""
+    width, height = PAPERS[paper]
+    return width - 2 * _MARGIN, height - 2 * _MARGIN
+
+
+def _accepted(key: Key) -> str:
+    if not key.rules.prunes:
+        return "The thick line is the best move."
+    clamped = any(visit.bound is Bound.UNKNOWN for visit in key.inner)
+    brackets = " A value in brackets is only the clamp of a window with α = β." * clamped
+    true_value = "" if key.rules.fail_hard else ", or the node's true value in its place"
+    return (
+        f"Also accept: a bound without its ≤ or ≥{true_value}; an α or β left out where the node "
+        f"did not change it, or not updated by the child that makes {key.rules.test} true; "
+        f"every leaf under a cut edge crossed out in place of the edge.{brackets}"
+    )
+
+
+def _cutoffs(key: Key) -> str:
+    cuts = []
+    for visit in key.inner:
+        if visit.skipped:
+            is_deep = visit.cut_by is not None and visit.depth - visit.cut_by.depth > 1
+            cuts.append(key.name(visit.state) + " (deep)" * is_deep)
+    return f"Cut short: {listed(cuts)}." if cuts else ""
 
 
 def _distinct_pages(recipe: Recipe, seed: int, paper: str) -> Iterator[Page]:

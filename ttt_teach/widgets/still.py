@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ttt_teach.export.output import Output, scene_picture
 from ttt_teach.scenes.scene import Scene
 
 
@@ -18,11 +19,8 @@ class HasStill:
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self._summary()}>"
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        # Here, so that only a displayed widget waits for matplotlib.
-        from ttt_teach.export.output import png_output
-
+    def _repr_mimebundle_(self, **options: Any) -> Output:
         live = super()._repr_mimebundle_(**options)  # type: ignore[misc]
         data = live[0] if isinstance(live, tuple) else live
-        picture, metadata = png_output(self._still(), self._summary())
+        picture, metadata = scene_picture(self._still(), self._summary())._repr_mimebundle_()
         return {**data, **picture, "text/plain": repr(self)}, metadata
