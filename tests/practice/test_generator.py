@@ -1,3 +1,4 @@
+from hashlib import sha256
 from itertools import product
 
 import pytest
@@ -32,6 +33,42 @@ def test_seeds_are_pinned_because_they_are_printed_on_sheets():
         9,
         [[2, [9, 6]], [5, [6, 1]]],
     ]
+
+
+# The digests were made by the released package. Never make them again from the code under test.
+@pytest.mark.parametrize(
+    ("options", "digest"),
+    [
+        ({}, "0dbcecdbb04a"),
+        ({"depth": 2}, "068dde9b4382"),
+        ({"depth": 4}, "553453414e11"),
+        ({"depth": 5, "ragged": True}, "b4a7417d77bd"),
+        ({"branching": 3}, "97c9e8bd5245"),
+        ({"branching": (2, 4), "depth": 2}, "f648820e0c4a"),
+        ({"ragged": True}, "bc8e22b3811d"),
+        ({"root": "min"}, "1fb8234e028b"),
+        ({"cutoffs": 0}, "31391fdd5508"),
+        ({"cutoffs": (2, 3)}, "1cffe4e1571a"),
+        ({"depth": 4, "deep_cutoff": True}, "5a8901213f8d"),
+        ({"depth": 4, "deep_cutoff": False}, "bbe92f2d2c91"),
+        ({"ties": True}, "110ada3d31e0"),
+        ({"ties": None}, "a01b5b4f870c"),
+        ({"ties": None, "single_best_move": None}, "30db6d65532c"),
+        ({"ties": True, "single_best_move": False}, "a584096a24e3"),
+        ({"ties": True, "root": "min", "ragged": True}, "004256714eb5"),
+        ({"ties": True, "prune_on_tie": False}, "f4485f0a7a12"),
+        ({"ties": None, "fail_hard": True, "cutoffs": 3}, "af4aa7dde537"),
+        ({"right_to_left": True, "cutoffs": 2}, "be50b3c012c7"),
+        (
+            {"depth": 4, "deep_cutoff": True, "fail_hard": True, "prune_on_tie": False},
+            "db16d9390aaf",
+        ),
+    ],
+    ids=str,
+)
+def test_each_seed_gives_the_released_tree(options, digest):
+    trees = [random_tree(seed, **options).nested for seed in [*range(40), 2**64 - 1]]
+    assert sha256(repr(trees).encode()).hexdigest()[:12] == digest
 
 
 def test_the_default_has_a_cutoff_distinct_leaves_and_variety():
