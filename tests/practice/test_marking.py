@@ -162,11 +162,11 @@ def test_hints_come_one_at_a_time_and_spend_the_first_try():
     for _ in range(5):
         attempt.hint()
         said.append(attempt.reply.text)
-    assert said[0] == "NodeStyle at the value of B."
+    assert said[0] == "Look at the value of B."
     assert ["= 3" in text for text in said] == [False, False, False, True, True]
     attempt.edit(field(attempt.key.tree, "value B"), "3")
     attempt.hint()
-    assert attempt.reply[1:] == ("Hint 1 of 4.", "NodeStyle at β at B.")
+    assert attempt.reply[1:] == ("Hint 1 of 4.", "Look at β at B.")
     attempt.entries = filled(attempt.key.tree, Rules())
     attempt.check()
     assert attempt.is_finished

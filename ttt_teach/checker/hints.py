@@ -48,7 +48,7 @@ SIDES_SWAPPED = Diagnosis(
 TURN_NOT_PASSED = Diagnosis(
     "wrong-player",
     "The root chooses for the right side, but levels below it do not.",
-    "After a move, whose turn is it? NodeStyle at what each recursive call is told.",
+    "After a move, whose turn is it? Look at what each recursive call is told.",
 )
 CHANGING_SIDE = Diagnosis(
     "wrong-viewpoint",
@@ -148,7 +148,7 @@ TOO_LITTLE = Diagnosis(
 MUST_CUT_TIES = Diagnosis(
     "tie-rule",
     "It searches on when α = β, but this check asks for a cutoff there.",
-    "NodeStyle at the comparison that ends the loop, for each player.",
+    "Look at the comparison that ends the loop, for each player.",
 )
 MUST_READ_TIES = Diagnosis(
     "tie-rule",
@@ -184,7 +184,7 @@ CRASH = Diagnosis("crash", "It raises an exception.", "Start from that line, wit
 REMEMBERS = Diagnosis(
     "other",
     "Its answer to a case depends on what it was asked before.",
-    "What outlives a call? NodeStyle for a global variable, or a list as a parameter's default.",
+    "What outlives a call? Look for a global variable, or a list as a parameter's default.",
 )
 OTHER = Diagnosis(
     "other",

@@ -71,7 +71,7 @@ class Exam(Attempt):
             self.reply = Reply("plain", "No hint is needed.", "Press Check.")
             return
         self._point_at(point := (marking.wrong or marking.faults)[0])
-        self._give_hint((f"NodeStyle at {place(self.key, point)}.", *hints(self.key, point)))
+        self._give_hint((f"Look at {place(self.key, point)}.", *hints(self.key, point)))
 
     def _marking(self) -> Marking | None:
         try:
