@@ -4,16 +4,19 @@ import pytest
 
 from tests.practice.sheets import AIMA, field, filled, true_value
 from ttt_teach import Tree, random_tree
-from ttt_teach.practice import misconceptions as named
+from ttt_teach.practice import feedback as named
 from ttt_teach.practice.attempt import Tally
 from ttt_teach.practice.guided import Guided
-from ttt_teach.practice.key import Key
+from ttt_teach.practice.key import AnswerKey
 from ttt_teach.practice.marking import Marking
-from ttt_teach.practice.rules import Rules
+from ttt_teach.search.conventions import Conventions
 
 
-def guided(tree, **rules):
-    return Guided(Key(tree if isinstance(tree, Tree) else Tree(tree), Rules(**rules)), Tally())
+def guided(tree, **conventions):
+    return Guided(
+        AnswerKey(tree if isinstance(tree, Tree) else Tree(tree), Conventions(**conventions)),
+        Tally(),
+    )
 
 
 def answer(attempt, script):
@@ -81,10 +84,10 @@ def test_what_was_typed_survives_a_typo_a_check_and_hints():
 
 @pytest.mark.parametrize("flags", list(product([True, False], repeat=3)))
 def test_each_question_has_an_answer_and_they_add_up_to_the_right_sheet(flags):
-    rules = Rules("alphabeta", *flags)
+    conventions = Conventions("alphabeta", *flags)
     for seed in range(15):
         tree = random_tree(seed, depth=4, ragged=seed % 2 == 1, ties=None)
-        attempt = Guided(Key(tree, rules), Tally())
+        attempt = Guided(AnswerKey(tree, conventions), Tally())
         while not attempt.is_finished:
             question, before = attempt.question, attempt.round
             attempt.hint()
@@ -100,4 +103,4 @@ def test_each_question_has_an_answer_and_they_add_up_to_the_right_sheet(flags):
                 gap = true_value(tree, visit.state) - visit.value
                 assert {"≤": gap <= 0, "≥": gap >= 0}.get(shown[0], gap == 0)
         assert Marking(attempt.key, attempt.entries).faults == []
-        assert attempt.entries.keys() == filled(tree, rules).keys()
+        assert attempt.entries.keys() == filled(tree, conventions).keys()

@@ -8,20 +8,19 @@ import pytest
 from tests.cases import each_case
 from tests.practice.sheets import AIMA, exam, field, filled, true_value
 from ttt_teach import InputError, Tree, random_tree
-from ttt_teach.practice.entries import MOVE, Field, read_entry
-from ttt_teach.practice.key import Key
-from ttt_teach.practice.marking import Marking
-from ttt_teach.practice.rules import Rules
+from ttt_teach.practice.key import MOVE, AnswerKey, Field
+from ttt_teach.practice.marking import Marking, read_entry
+from ttt_teach.search.conventions import Conventions
 
-ALL_RULES = [Rules("alphabeta", *flags) for flags in product([True, False], repeat=3)]
-ALL_RULES += [Rules("minimax"), Rules("minimax", right_to_left=True)]
+ALL_RULES = [Conventions("alphabeta", *flags) for flags in product([True, False], repeat=3)]
+ALL_RULES += [Conventions("minimax"), Conventions("minimax", right_to_left=True)]
 SHAPES = [{}, {"depth": 2}, {"depth": 4}, {"depth": 4, "ragged": True}, {"root": "min"}]
 SHAPES += [{"ties": None, "single_best_move": None, "depth": 4}, {"ties": True, "ragged": True}]
 
 
-def spoilt_sheets(tree, rules, sheet, random):
+def spoilt_sheets(tree, conventions, sheet, random):
     """Each field of the sheet with one wrong entry, or left out where it is needed."""
-    test_first, lazy = filled(tree, rules, "test first"), filled(tree, rules, "lazy")
+    test_first, lazy = filled(tree, conventions, "test first"), filled(tree, conventions, "lazy")
     scores = sorted({tree.utility(leaf) for leaf in tree.leaf_numbers} | {-inf, inf})
     for place, text in sheet.items():
         if place.kind == "cut":
@@ -36,7 +35,7 @@ def spoilt_sheets(tree, rules, sheet, random):
             yield place, str(random.choice([score for score in scores if score not in fair]))
             if place in lazy and sheet[place] == test_first[place]:
                 yield place, ""
-    for state in range(1, len(tree) if rules.prunes else 0):
+    for state in range(1, len(tree) if conventions.prunes else 0):
         cut = Field("cut", state)
         if Field("value", tree.parent(state)) in sheet and cut not in sheet:
             yield cut, "cut"
@@ -45,12 +44,16 @@ def spoilt_sheets(tree, rules, sheet, random):
 def test_on_a_thousand_problems_the_truth_passes_and_any_single_wrong_entry_is_found():
     random = Random(0)
     for seed in range(1000):
-        tree, rules = random_tree(seed, **SHAPES[seed % 7]), ALL_RULES[seed % 10]
-        key, sheet = Key(tree, rules), filled(tree, rules)
-        for right in sheet, filled(tree, rules, "test first"), filled(tree, rules, "lazy"):
+        tree, conventions = random_tree(seed, **SHAPES[seed % 7]), ALL_RULES[seed % 10]
+        key, sheet = AnswerKey(tree, conventions), filled(tree, conventions)
+        for right in (
+            sheet,
+            filled(tree, conventions, "test first"),
+            filled(tree, conventions, "lazy"),
+        ):
             assert Marking(key, right).faults == [], seed
         assert Marking(key, key.answer()).faults == [], seed
-        for place, text in spoilt_sheets(tree, rules, sheet, random):
+        for place, text in spoilt_sheets(tree, conventions, sheet, random):
             (fault,) = Marking(key, sheet | {place: text}).faults
             # To cut the only child that is searched is to cut its parent.
             above = Field("cut", tree.parent(place.state))
@@ -63,12 +66,14 @@ def test_crossing_out_the_published_leaves_is_right(case, prune_on_tie):
     tree = Tree(case["tree"], case.get("root", "max"), case.get("levels"))
     if len(tree) == 1:
         return
-    rules = Rules(prune_on_tie=prune_on_tie)
+    conventions = Conventions(prune_on_tie=prune_on_tie)
     read = case["evaluated_leaves" if prune_on_tie else "evaluated_leaves_strict"]
-    sheet = {place: text for place, text in filled(tree, rules).items() if place.kind != "cut"}
+    sheet = {
+        place: text for place, text in filled(tree, conventions).items() if place.kind != "cut"
+    }
     sheet |= {Field("cut", s): "cut" for s, n in tree.leaf_numbers.items() if n not in read}
     sheet[Field("value", 0)] = str(case["value"])
-    assert Marking(Key(tree, rules), sheet).faults == []
+    assert Marking(AnswerKey(tree, conventions), sheet).faults == []
 
 
 @pytest.mark.parametrize(
@@ -167,7 +172,7 @@ def test_hints_come_one_at_a_time_and_spend_the_first_try():
     attempt.edit(field(attempt.key.tree, "value B"), "3")
     attempt.hint()
     assert attempt.reply[1:] == ("Hint 1 of 4.", "Look at β at B.")
-    attempt.entries = filled(attempt.key.tree, Rules())
+    attempt.entries = filled(attempt.key.tree, Conventions())
     attempt.check()
     assert attempt.is_finished
     assert (attempt.tally.right, attempt.tally.tried) == (0, 1)
@@ -184,4 +189,4 @@ def test_hints_come_one_at_a_time_and_spend_the_first_try():
 )
 def test_unsuitable_trees(tree, cause):
     with pytest.raises(InputError, match=cause):
-        Key(tree, Rules())
+        AnswerKey(tree, Conventions())

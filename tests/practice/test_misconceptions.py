@@ -4,9 +4,9 @@ import pytest
 
 from tests.practice.sheets import AIMA, exam, filled
 from ttt_teach import random_tree
-from ttt_teach.practice import misconceptions as named
+from ttt_teach.practice import feedback as named
 from ttt_teach.practice.marking import Marking
-from ttt_teach.practice.rules import Rules
+from ttt_teach.search.conventions import Conventions
 
 DEEP = [10, [20, [1, [4, 2]]]]
 TIED = [[10], [10, 0]]
@@ -22,7 +22,7 @@ def name_in(attempt):
 
 
 @pytest.mark.parametrize(
-    ("tree", "changes", "rules", "name"),
+    ("tree", "changes", "conventions", "name"),
     [
         (AIMA, {"value B": "12"}, {"algorithm": "minimax"}, named.WRONG_OPERATION),
         (AIMA, {"value B": "12", "β B": "12"}, {}, named.WRONG_OPERATION),
@@ -53,8 +53,8 @@ def name_in(attempt):
         ([*TIED, [0, 7]], {"cut C 1": "", "cut D 1": ""}, {}, None),
     ],
 )
-def test_single_slips(tree, changes, rules, name):
-    assert name_in(exam(tree, changes, **rules)) == name
+def test_single_slips(tree, changes, conventions, name):
+    assert name_in(exam(tree, changes, **conventions)) == name
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_whole_sheet_done_under_a_false_belief(belief, their_rules, constraint
     names = []
     for seed in range(60):
         tree = random_tree(seed, **constraints)
-        attempt = exam(tree, sheet=filled(tree, replace(Rules(), **their_rules), belief))
+        attempt = exam(tree, sheet=filled(tree, replace(Conventions(), **their_rules), belief))
         names.append(None if attempt.is_finished else name_in(attempt))
     assert set(names) <= {name, None}
     assert names.count(name) >= 50

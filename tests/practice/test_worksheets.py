@@ -7,8 +7,8 @@ import pytest
 from tests.oracle import tree_value
 from ttt_teach import InputError, Practice, write_worksheets
 from ttt_teach.export.worksheets import _distinct_pages
-from ttt_teach.practice.recipe import Recipe
-from ttt_teach.practice.rules import Rules
+from ttt_teach.practice.generator import Recipe
+from ttt_teach.search.conventions import Conventions
 
 
 def page_texts(path):
@@ -42,11 +42,11 @@ def test_paper_size_and_the_same_bytes_again(tmp_path, paper, points):
 
 
 def test_no_two_students_share_a_tree_even_when_trees_are_scarce():
-    scarce = Recipe(Rules(), depth=2, branching=2, ragged=True, ties=True)
+    scarce = Recipe(Conventions(), depth=2, branching=2, ragged=True, ties=True)
     trees = []
     with pytest.raises(InputError, match=r"Only \d+ different trees"):
         for page in _distinct_pages(scarce, 0, "A4"):
-            trees.append(repr(page.form.key.tree))
+            trees.append(repr(page.layout.key.tree))
     assert len(set(trees)) == len(trees) > 30
 
 

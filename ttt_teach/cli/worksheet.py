@@ -9,8 +9,8 @@ from typer import Option
 
 from ttt_teach.errors import InputError, brief
 from ttt_teach.notation import counted
-from ttt_teach.practice.recipe import Recipe, Span
-from ttt_teach.practice.rules import Rules
+from ttt_teach.practice.generator import Interval, Recipe
+from ttt_teach.practice.key import problem_conventions
 
 _SPAN = re.compile(r"\s*(\d{1,9})\s*(?:(?:[-–,:]|\.\.|to)\s*(\d{1,9})\s*)?")
 
@@ -52,7 +52,7 @@ def command(
 ) -> None:
     """Write blank worksheets and a separate key, with a different tree on each page."""
     recipe = Recipe(
-        Rules(algorithm, prune_on_tie, fail_hard, right_to_left),
+        problem_conventions(algorithm, prune_on_tie, fail_hard, right_to_left),
         depth=depth,
         branching=_span("--branching", branching),
         ragged=ragged,
@@ -71,7 +71,7 @@ def command(
     print(f"{counted(count, 'sheet')}: {written.sheets}\nThe key: {written.key}")
 
 
-def _span(option: str, text: str | None) -> int | Span | None:
+def _span(option: str, text: str | None) -> int | Interval | None:
     if text is None:
         return None
     if not (found := _SPAN.fullmatch(text)):

@@ -9,13 +9,10 @@ from typing import Any, NamedTuple
 from ttt_teach.errors import InputError, as_seed, one_of, whole_number
 from ttt_teach.formats.files import FileName, make_folder, require_writable, write_together
 from ttt_teach.notation import counted, listed, number
-from ttt_teach.practice.entries import MOVE
-from ttt_teach.practice.form import Form, roomiest_form
-from ttt_teach.practice.generator import generate
-from ttt_teach.practice.key import Key
-from ttt_teach.practice.questions import move_names
-from ttt_teach.practice.recipe import Recipe
-from ttt_teach.practice.rules import Rules
+from ttt_teach.practice.generator import Recipe, generate
+from ttt_teach.practice.guided import move_names
+from ttt_teach.practice.key import MOVE, AnswerKey, problem_conventions
+from ttt_teach.practice.sheet import SheetLayout, roomiest_layout
 from ttt_teach.scenes.frames import heading
 from ttt_teach.scenes.scene import Scene, paragraph, stacked, stretched
 from ttt_teach.trace.replay import Bound
@@ -58,7 +55,9 @@ def write_worksheets(
 
     `constraints` are those of `random_tree`. No two sheets have the same tree.
     """
-    recipe = Recipe.of(Rules(algorithm, prune_on_tie, fail_hard, right_to_left), constraints)
+    recipe = Recipe.of(
+        problem_conventions(algorithm, prune_on_tie, fail_hard, right_to_left), constraints
+    )
     return write_set(folder, recipe, seed, count, paper)
 
 
@@ -97,36 +96,42 @@ def write_set(
 class Page(NamedTuple):
     """One problem on one page of paper, blank or with its answers."""
 
-    form: Form
+    layout: SheetLayout
     paper: str
     seed: int
     call: str  # The code that opens the problem in a notebook.
 
     @classmethod
-    def of(cls, key: Key, paper: str, seed: int, call: str) -> "Page":
-        return cls(roomiest_form(key, _inside(paper)[0]), paper, seed, call)
+    def of(cls, key: AnswerKey, paper: str, seed: int, call: str) -> "Page":
+        return cls(roomiest_layout(key, _inside(paper)[0]), paper, seed, call)
 
     @property
     def scale(self) -> float:
         width, height = _inside(self.paper)
-        return min(_MOST_SCALE, width / self.form.width, (height - _TEXT_HEIGHT) / self.form.height)
+        return min(
+            _MOST_SCALE, width / self.layout.width, (height - _TEXT_HEIGHT) / self.layout.height
+        )
 
     @property
     def fits(self) -> bool:
         return self.scale >= _LEAST_SCALE
 
     def blank(self, title: str) -> _Layout:
-        rules = self.form.key.rules
-        asked = ["Value of the root", "Best move", *(["Leaves read", "Cutoffs"] * rules.prunes)]
+        conventions = self.layout.key.conventions
+        asked = [
+            "Value of the root",
+            "Best move",
+            *(["Leaves read", "Cutoffs"] * conventions.prunes),
+        ]
         return self._laid_out(
             f"{title} · Name: {'_' * 50}",
-            rules.instructions.replace("Cut the", "Cross out the"),
-            self.form.drawn({}, boxes=set(self.form.fields())),
+            self.layout.key.instructions.replace("Cut the", "Cross out the"),
+            self.layout.drawn({}, boxes=set(self.layout.fields())),
             " ".join(f"{label}: {'_' * 14}" for label in asked),
         )
 
     def answers(self, title: str) -> _Layout:
-        key = self.form.key
+        key = self.layout.key
         entries, trace = key.answer(), key.trace
         best = [name for child, name in move_names(key).items() if key.is_best_move(child)]
         result = (
@@ -135,12 +140,12 @@ class Page(NamedTuple):
             f"{key.effort}"
         )
         boxes = {field for field in entries if field != MOVE}
-        scene = self.form.drawn(entries, boxes=boxes)
+        scene = self.layout.drawn(entries, boxes=boxes)
         return self._laid_out(title, _accepted(key), scene, f"{result} {_cutoffs(key)}")
 
     def _laid_out(self, title: str, instructions: str, tree: Scene, result: str) -> _Layout:
         width, height = _inside(self.paper)
-        conventions = f"{heading(self.form.key.trace)} · seed {self.seed}"
+        conventions = f"{heading(self.layout.key.trace)} · seed {self.seed}"
         lines = (title, "value-start"), (conventions, "value-start"), (instructions, "text-start")
         top = stacked([paragraph(words, width, style) for words, style in lines])
         bottom = stacked([paragraph(result, width), paragraph(self.call, width, "note-start")])
@@ -161,20 +166,21 @@ def _inside(paper: str) -> tuple[float, float]:
     return width - 2 * _MARGIN, height - 2 * _MARGIN
 
 
-def _accepted(key: Key) -> str:
-    if not key.rules.prunes:
+def _accepted(key: AnswerKey) -> str:
+    if not key.conventions.prunes:
         return "The thick line is the best move."
     clamped = any(visit.bound is Bound.UNKNOWN for visit in key.inner)
     brackets = " A value in brackets is only the clamp of a window with α = β." * clamped
-    true_value = "" if key.rules.fail_hard else ", or the node's true value in its place"
+    true_value = "" if key.conventions.fail_hard else ", or the node's true value in its place"
     return (
         f"Also accept: a bound without its ≤ or ≥{true_value}; an α or β left out where the node "
-        f"did not change it, or not updated by the child that makes {key.rules.test} true; "
+        "did not change it, or not updated by the child that makes "
+        f"{key.conventions.cutoff_test} true; "
         f"every leaf under a cut edge crossed out in place of the edge.{brackets}"
     )
 
 
-def _cutoffs(key: Key) -> str:
+def _cutoffs(key: AnswerKey) -> str:
     cuts = []
     for visit in key.inner:
         if visit.skipped:
@@ -191,7 +197,7 @@ def _distinct_pages(recipe: Recipe, seed: int, paper: str) -> Iterator[Page]:
         own_seed = int(random() * 10**6)
         tree = generate(recipe, own_seed)
         call = recipe.call(own_seed, "exam")
-        page = Page.of(Key(tree, recipe.rules), paper, own_seed, call)
+        page = Page.of(AnswerKey(tree, recipe.conventions), paper, own_seed, call)
         if page.fits and str(tree.nested) not in seen:
             seen.add(str(tree.nested))
             misses = 0

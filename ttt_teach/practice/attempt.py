@@ -1,16 +1,19 @@
-"""What the two modes share: a problem being worked on, and what is said about it."""
+"""A problem being worked on, and the plain way to do one: fill in the sheet, then check it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ttt_teach.practice.entries import LONGEST_ENTRY, Entries, Field
-from ttt_teach.practice.form import roomiest_form
-from ttt_teach.practice.key import Key
+from ttt_teach.notation import counted
+from ttt_teach.practice.feedback import hints, of_sheet, place
+from ttt_teach.practice.key import MOVE, AnswerKey, Entries, Field
+from ttt_teach.practice.marking import Checkpoint, Marking, Typo
+from ttt_teach.practice.sheet import roomiest_layout
 from ttt_teach.scenes.frames import FULL_WIDTH
 from ttt_teach.scenes.scene import Scene
 
+LONGEST_ENTRY = 40
 Verdict = Literal["right", "wrong", "attention"]
 
 
@@ -32,8 +35,8 @@ class Attempt(ABC):
     unit: str  # What the tally counts.
     welcome: str
 
-    def __init__(self, key: Key, tally: Tally) -> None:
-        self.key, self.form, self.tally = key, roomiest_form(key, FULL_WIDTH), tally
+    def __init__(self, key: AnswerKey, tally: Tally) -> None:
+        self.key, self.layout, self.tally = key, roomiest_layout(key, FULL_WIDTH), tally
         self.entries: Entries = {}
         self.verdicts: dict[Field, Verdict] = {}
         self.reply = Reply(text=self.welcome)
@@ -82,3 +85,102 @@ class Attempt(ABC):
         self._count(right=False)
         given = self._hints_given[ladder] = min(len(ladder), self._hints_given.get(ladder, 0) + 1)
         self.reply = Reply("plain", f"Hint {given} of {len(ladder)}.", ladder[given - 1])
+
+
+class Exam(Attempt):
+    unit = "problem"
+    welcome = "Fill in the sheet, then press Check. Only the first check counts towards the score."
+
+    def __init__(self, key: AnswerKey, tally: Tally) -> None:
+        super().__init__(key, tally)
+        self._current: int | None = None
+
+    @property
+    def prompt(self) -> str:
+        return self.key.instructions
+
+    @property
+    def controls(self) -> list[Field]:
+        return [*self.layout.fields(), MOVE]
+
+    def scene(self, *, live: bool) -> Scene:
+        if live:
+            return self.layout.drawn(self.entries, hidden=set(self.controls), current=self._current)
+        return self.layout.drawn(self.entries, boxes=set(self.controls))
+
+    def edit(self, field: Field, text: str) -> None:
+        super().edit(field, text)
+        if self.is_finished:
+            self.is_finished, self.reply = (
+                False,
+                Reply(text="Press Check to mark the changed sheet."),
+            )
+
+    def check(self, choice: int | None = None) -> None:
+        if not (marking := self._marking()):
+            return
+        if not marking.right and not marking.wrong:
+            self.reply = Reply("plain", "Nothing to mark yet.", "Start with the first leaves.")
+            return
+        self._count(right=not marking.faults)
+        self.verdicts = {point.field: "right" for point in marking.right}
+        self.verdicts |= {point.field: "wrong" for point in marking.wrong}
+        self.is_finished = not marking.faults
+        if marking.wrong:
+            self._point_at(marking.wrong[0])
+            self.reply = self._explain(marking)
+        elif marking.missing:
+            self._point_at(first := marking.missing[0])
+            if first.field.kind != "cut":
+                self.verdicts[first.field] = "attention"
+            text = f"Carry on with {place(self.key, first)}."
+            if first.field.kind in ("α", "β"):
+                text += " The node changes it, so it cannot be left out."
+            self.reply = Reply("plain", "Right so far, but not finished.", text)
+        else:
+            self._current, self.step = None, len(self.key.trace) - 1
+            self.reply = Reply("right", "All right.", self._summary(marking))
+
+    def hint(self) -> None:
+        if not (marking := self._marking()):
+            return
+        if not marking.faults:
+            self.reply = Reply("plain", "No hint is needed.", "Press Check.")
+            return
+        self._point_at(point := (marking.wrong or marking.faults)[0])
+        self._give_hint((f"Look at {place(self.key, point)}.", *hints(self.key, point)))
+
+    def _marking(self) -> Marking | None:
+        try:
+            return Marking(self.key, self.entries)
+        except Typo as typo:
+            self.verdicts[typo.field] = "attention"
+            self.reply = Reply("plain", "Not marked yet.", str(typo))
+            return None
+
+    def _point_at(self, point: Checkpoint) -> None:
+        self._current, self.step = point.visit.state, point.step
+
+    def _explain(self, marking: Marking) -> Reply:
+        point, wrong = marking.wrong[0], len(marking.wrong)
+        where = place(self.key, point)
+        if point.field.kind == "cut":
+            kind = "a surplus" if point.field.state in marking.covered else "a missed"
+            where = f"{kind} cut under {self.key.name(point.visit.state)}"
+        found = of_sheet(marking, self.entries)
+        parts = [f"{found.name}. {found.why}" if found else hints(self.key, point).rule]
+        if wrong > 1:
+            parts.append(f"{counted(wrong - 1, 'later mistake')} may follow from this one.")
+        if marking.missing:
+            parts.append("The sheet is also unfinished.")
+        return Reply("wrong", f"First mistake: {where}.", " ".join(parts))
+
+    def _summary(self, marking: Marking) -> str:
+        key = self.key
+        for visit in key.inner:
+            if marking.boxes[Field("value", visit.state)].number != visit.value:
+                return (
+                    f"{key.effort} You gave {key.name(visit.state)} its true value, though the "
+                    f"search knows only {visit.label}."
+                )
+        return key.effort

@@ -5,16 +5,123 @@ A seed is printed on worksheets, so any change to the draws made here changes pe
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cache
 from math import inf
 from random import Random
-from typing import Any
+from typing import Any, Self, TypeAlias
 
-from ttt_teach.errors import InputError, as_seed
-from ttt_teach.games.protocol import MAX
+from ttt_teach.errors import InputError, as_seed, brief, flag, one_of, whole_number
+from ttt_teach.games.protocol import MAX, MIN
 from ttt_teach.games.tree import Tree
-from ttt_teach.notation import listed
-from ttt_teach.practice.recipe import Recipe, Span
-from ttt_teach.practice.rules import Rules
+from ttt_teach.notation import counted, listed
+from ttt_teach.search.conventions import Conventions
+
+Interval: TypeAlias = tuple[int, int]  # Both ends included.
+MOST_LEAVES = 256
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The fields are `random_tree`'s constraints. None leaves a matter open."""
+
+    conventions: Conventions
+    depth: int = 3
+    branching: int | Interval | None = None
+    ragged: bool = False
+    root: str = MAX
+    cutoffs: int | Interval | None = None
+    deep_cutoff: bool | None = None
+    ties: bool | None = False
+    single_best_move: bool | None = True
+
+    @classmethod
+    def of(cls, conventions: Conventions, constraints: dict[str, Any]) -> Self:
+        names = [field.name for field in fields(cls)[1:]]
+        for name in constraints:
+            if name not in names:
+                raise InputError(
+                    f"There is no option {brief(name)}. A tree's constraints are {listed(names)}."
+                )
+        return cls(conventions, **constraints)
+
+    def __post_init__(self) -> None:
+        tidy: dict[str, object] = {
+            "depth": whole_number("depth", self.depth, 2, 8),
+            "branching": _number_or_span("branching", self.branching, 2),
+            "ragged": flag("ragged", self.ragged),
+            "root": one_of("root", self.root, (MAX, MIN)),
+            "cutoffs": _number_or_span("cutoffs", self.cutoffs, 0),
+        }
+        for name in "deep_cutoff", "ties", "single_best_move":
+            tidy[name] = None if getattr(self, name) is None else flag(name, getattr(self, name))
+        for name, value in tidy.items():
+            object.__setattr__(self, name, value)
+        if contradiction := self._contradiction():
+            raise InputError(contradiction)
+
+    @property
+    def children(self) -> Interval:
+        return _span(self.branching, (2, 3 if self.depth <= 3 else 2))
+
+    @property
+    def cutoff_span(self) -> Interval:
+        return _span(self.cutoffs, (1, MOST_LEAVES))
+
+    def call(self, seed: int, mode: str) -> str:
+        """The code that opens this seed's problem."""
+        options = [f"seed={seed}", *([] if mode == "guided" else [f"mode={mode!r}"])]
+        for holder, own in (self.conventions, fields(Conventions)), (self, fields(self)[1:]):
+            given = ((field, getattr(holder, field.name)) for field in own)
+            options += [f"{f.name}={value!r}" for f, value in given if value != f.default]
+        return f"Practice({', '.join(options)})".replace("'", '"')
+
+    def _contradiction(self) -> str | None:
+        widest, (fewest, most) = self.children[1], self.cutoff_span
+        shape = f"A tree of depth {self.depth} with up to {brief(widest)} children a node"
+        if widest**self.depth > MOST_LEAVES:
+            return f"{shape} can pass the limit of {MOST_LEAVES} leaves. Lower depth or branching."
+        if fewest > (ceiling := _most_cutoffs(self.depth, widest, False, False)):
+            return (
+                f"{shape} cannot have more than {counted(ceiling, 'cutoff')}, so not "
+                f"{brief(fewest)}. Ask for fewer, or raise depth or branching."
+            )
+        if self.deep_cutoff and self.depth < 4:
+            return (
+                "A deep cutoff needs a depth of at least 4: its bound is set three plies above "
+                f"the node that is cut short. The depth is {self.depth}."
+            )
+        if self.deep_cutoff and most == 0:
+            return "A deep cutoff is a cutoff, so cutoffs cannot be 0."
+        if self.ties and self.conventions.prune_on_tie and most == 0:
+            return "A tie causes a cutoff when the rule is α ≥ β, so cutoffs cannot be 0."
+        if self.single_best_move is False and self.ties is False:
+            return "Two best moves need two equal leaves, so ties must be allowed."
+        return None
+
+
+def _number_or_span(name: str, given: object, least: int) -> int | Interval | None:
+    if not isinstance(given, list | tuple):
+        return None if given is None else whole_number(name, given, least)
+    if len(given) != 2:
+        raise InputError(f"{name} must be a number or a pair (fewest, most), not {brief(given)}.")
+    low = whole_number(name, given[0], least)
+    return low, whole_number(f"The upper end of {name}", given[1], low)
+
+
+def _span(given: int | Interval | None, default: Interval) -> Interval:
+    return (given, given) if isinstance(given, int) else given or default
+
+
+@cache
+def _most_cutoffs(depth: int, children: int, can_cut: bool, has_own_bound: bool) -> int:
+    """A ceiling. A node can cut only once an opponent above it has a bound."""
+    if depth == 0:
+        return 0
+    first = _most_cutoffs(depth - 1, children, has_own_bound, can_cut)
+    later = _most_cutoffs(depth - 1, children, True, can_cut)
+    return first + (children - 2) * later + max(later, can_cut)
+
 
 # Effort is counted in leaves, not in seconds, so that every machine gives the same answer.
 _EFFORT = 600_000
@@ -28,10 +135,10 @@ def random_tree(
     seed: int | None = None,
     *,
     depth: int = 3,
-    branching: int | Span | None = None,
+    branching: int | Interval | None = None,
     ragged: bool = False,
     root: str = MAX,
-    cutoffs: int | Span | None = None,
+    cutoffs: int | Interval | None = None,
     deep_cutoff: bool | None = None,
     ties: bool | None = False,
     single_best_move: bool | None = True,
@@ -46,9 +153,9 @@ def random_tree(
     `single_best_move` are True to require, False to forbid and None to allow. With `ties=True` the
     tie rule matters; with False no two leaves are equal. Cutoffs follow the last three options.
     """
-    rules = Rules("alphabeta", prune_on_tie, fail_hard, right_to_left)
+    conventions = Conventions("alphabeta", prune_on_tie, fail_hard, right_to_left)
     wishes = cutoffs, deep_cutoff, ties, single_best_move
-    return generate(Recipe(rules, depth, branching, ragged, root, *wishes), as_seed(seed))
+    return generate(Recipe(conventions, depth, branching, ragged, root, *wishes), as_seed(seed))
 
 
 def generate(recipe: Recipe, seed: int) -> Tree:
@@ -128,7 +235,7 @@ def _filled(shape: Any, scores: list[int]) -> Any:
 def _faults(recipe: Recipe, shape: list[Any], scores: list[int]) -> Counter[str]:
     """How far the tree is from each constraint that it fails."""
     signed = scores if recipe.root == MAX else [-score for score in scores]
-    seen = _survey(recipe.rules, shape, signed)
+    seen = _survey(recipe.conventions, shape, signed)
     fewest, most = recipe.cutoff_span
     faults = Counter(cutoffs=max(fewest - seen["cutoffs"], seen["cutoffs"] - most))
     if recipe.deep_cutoff is not None:
@@ -147,7 +254,7 @@ def _true_value(node: Any, scores: list[int], maximising: bool) -> int:
     return (max if maximising else min)(_true_value(c, scores, not maximising) for c in node)
 
 
-def _survey(rules: Rules, shape: list[Any], scores: list[int]) -> Counter[str]:
+def _survey(conventions: Conventions, shape: list[Any], scores: list[int]) -> Counter[str]:
     """Counts cutoffs and ties. A recorded search is too slow for thousands of candidates."""
     seen = Counter[str]()
 
@@ -158,17 +265,17 @@ def _survey(rules: Rules, shape: list[Any], scores: list[int]) -> Counter[str]:
         if isinstance(node, int):
             return sign * scores[node]
         best, floor = -inf, alpha
-        for rank, child in enumerate(node[::-1] if rules.right_to_left else node, 1):
+        for rank, child in enumerate(node[::-1] if conventions.right_to_left else node, 1):
             best = max(best, -search(child, -sign, -beta, -alpha, -best, alpha == floor))
             alpha = max(alpha, best)
             if rank < len(node):
                 seen["ties"] += alpha == beta
-                if rules.closed(alpha, beta):
+                if conventions.cuts_off(alpha, beta):
                     seen["cutoffs"] += 1
                     seen["deep"] += is_deep
                     seen["only deep"] += best < rival
                     break
-        return min(max(best, floor), beta) if rules.fail_hard else best
+        return min(max(best, floor), beta) if conventions.fail_hard else best
 
     search(shape, 1, -inf, inf, inf, False)
     return seen

@@ -1,18 +1,116 @@
 """Guided mode: predict each next step, and hear at once whether it is right."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
+from ttt_teach.games.naming import role_name
 from ttt_teach.games.protocol import MAX
-from ttt_teach.practice import misconceptions
+from ttt_teach.notation import number
+from ttt_teach.practice import feedback
 from ttt_teach.practice.attempt import Attempt, Reply, Tally
-from ttt_teach.practice.entries import MOVE, Field, Written
-from ttt_teach.practice.hints import hints, place
-from ttt_teach.practice.key import Key
-from ttt_teach.practice.marking import Point, Typo, read_boxes
-from ttt_teach.practice.misconceptions import Misconception
-from ttt_teach.practice.questions import CUT_REST, MEANINGS, Question, questions
+from ttt_teach.practice.feedback import Misconception, hints, place
+from ttt_teach.practice.key import BOUNDS, CUT, MOVE, AnswerKey, Entries, Field, Written, bound_at
+from ttt_teach.practice.marking import Checkpoint, Typo, read_boxes
 from ttt_teach.scenes.scene import Scene
-from ttt_teach.trace.replay import Bound
+from ttt_teach.trace.replay import Bound, Visit
+
+GO_ON, CUT_REST = "Search on", "Cut the rest"
+MEANINGS = {Bound.EXACT: "Exactly", Bound.AT_MOST: "At most", Bound.AT_LEAST: "At least"}
+
+
+class Question(NamedTuple):
+    kind: Literal["boxes", "cut", "meaning", "move"]
+    text: str
+    points: tuple[Checkpoint, ...]  # For "boxes", one for each box.
+    outcome: Entries  # What the picture gains once it is answered.
+    explanation: str
+    choices: tuple[str, ...] = ()
+
+
+def questions(key: AnswerKey) -> list[Question]:
+    root, last = key.trace.root, len(key.trace) - 1
+    move = Question(
+        "move",
+        f"Which move does {role_name(root.player)} pick at {key.name(0)}?",
+        (Checkpoint(MOVE, root, len(root.child_rows), last),),
+        {MOVE: key.answer()[MOVE]},
+        key.trace[last].text,
+        tuple(move_names(key).values()),
+    )
+    if key.conventions.prunes:
+        return [*_alphabeta(key, root), move]
+    return [*(_value(key, visit) for visit in key.inner), move]
+
+
+def move_names(key: AnswerKey) -> dict[int, str]:
+    """By state, from the left. Equal leaves are told apart by their places."""
+    names = {}
+    for child in (children := key.tree.children(0)):
+        name, move = key.name(child), key.tree.node(child).move
+        names[child] = f"{move}, to {name}" if move else f"To {name}"
+    if len(set(names.values())) < len(names):
+        return {child: f"{names[child]} (child {children.index(child) + 1})" for child in names}
+    return names
+
+
+def _value(key: AnswerKey, visit: Visit) -> Question:
+    field, name = Field("value", visit.state), key.name(visit.state)
+    given = ", ".join(number(child.value) for child in visit.children)
+    explanation = f"{name} is worth {visit.player}({given}) = {visit.label}."
+    text = f"Every child of {name} has its value. What is {name} worth?"
+    if key.conventions.prunes:
+        text = "{} is finished. It was entered with α = {} and β = {}. What does it return?"
+        text = text.format(name, *map(number, visit.window))
+        explanation = key.trace[visit.last_step].text
+    point = Checkpoint(field, visit, len(visit.child_rows), visit.last_step)
+    return Question("boxes", text, (point,), {field: visit.label}, explanation)
+
+
+def _alphabeta(key: AnswerKey, visit: Visit) -> Iterator[Question]:
+    name, children = key.name(visit.state), key.children(visit.state)
+    opening = f"The search goes down to {name}" if visit.parent else f"The search starts at {name}"
+    yield _variables(key, visit, 0, visit.first_step, f"{opening}. With which α and β?")
+    for answered, child in enumerate(visit.children, 1):
+        if not child.is_leaf:
+            yield from _alphabeta(key, child)
+        step, source = child.last_step + 1, key.name(child.state)
+        news = f"reads {source}" if child.is_leaf else f"gets {number(child.value)} from {source}"
+        text = f"{name} {news}. Update its best value so far, and its α and β, where they change."
+        yield _variables(key, visit, answered, step, text)
+        if rest := children[answered:]:
+            is_cut = answered == len(visit.child_rows)
+            yield Question(
+                "cut",
+                f"Does {name} search on to {key.name(rest[0])}, or cut the rest?",
+                (Checkpoint(Field("cut", rest[0]), visit, answered, step + is_cut),),
+                {Field("cut", state): CUT for state in rest if is_cut},
+                key.trace[step + 1].text
+                if is_cut
+                else f"{key.conventions.cutoff_test} is false at {name}.",
+                (GO_ON, CUT_REST),
+            )
+    # The window can make a bound of a value that the leaves read do settle. Either answer is fair.
+    is_clear = (visit.bound is Bound.EXACT) == (len(set(key.known[visit.state])) == 1)
+    if visit.parent and key.conventions.fail_hard:
+        yield _value(key, visit)
+    elif visit.parent and visit.cutoffs and is_clear:
+        value = number(visit.value)
+        yield _value(key, visit)._replace(
+            kind="meaning",
+            text=f"{name} returns {value}. What does the search know of its true value?",
+            choices=tuple(f"{meaning} {value}" for meaning in MEANINGS.values()),
+        )
+
+
+def _variables(key: AnswerKey, visit: Visit, answered: int, step: int, text: str) -> Question:
+    outcome = (
+        {Field("value", visit.state): number(visit.progress[answered].best)} if answered else {}
+    )
+    for kind in BOUNDS:
+        outcome[Field(kind, visit.state)] = number(bound_at(visit, kind, answered))
+    points = tuple(Checkpoint(field, visit, answered, step) for field in outcome)
+    return Question("boxes", text, points, outcome, key.trace[step].text)
+
 
 _MEANING_RULE = "Ask whether a skipped leaf could have made the value higher, lower, or neither."
 
@@ -21,7 +119,7 @@ class Guided(Attempt):
     unit = "step"
     welcome = "Answer each question as the search would. A wrong answer gets a reason."
 
-    def __init__(self, key: Key, tally: Tally) -> None:
+    def __init__(self, key: AnswerKey, tally: Tally) -> None:
         super().__init__(key, tally)
         self._questions = questions(key)
 
@@ -45,7 +143,7 @@ class Guided(Attempt):
 
     def scene(self, *, live: bool) -> Scene:
         point, asked = self.question.points[0], self.controls
-        return self.form.drawn(
+        return self.layout.drawn(
             self.entries,
             boxes=() if live else asked,
             hidden=asked if live else (),
@@ -105,12 +203,12 @@ class Guided(Attempt):
             return self._advance()
         self.verdicts = {p.field: "wrong" if p in wrong else "right" for p in self.question.points}
         first = wrong[0]
-        found = misconceptions.of_box(self.key, first, boxes[first.field])
-        if found and found.name == misconceptions.WRONG_BOUND and not first.answered:
+        found = feedback.of_box(self.key, first, boxes[first.field])
+        if found and found.name == feedback.WRONG_BOUND and not first.answered:
             found = None  # Nothing has come from below yet.
         self._correct(first, found, hints(self.key, first).rule)
 
-    def _fits(self, point: Point, written: Written) -> bool:
+    def _fits(self, point: Checkpoint, written: Written) -> bool:
         field, visit, answered, step = point
         if field.kind != "value":
             return written.number in self.key.bounds(visit, field.kind, answered)
@@ -126,10 +224,10 @@ class Guided(Attempt):
         visit, rule = point.visit, hints(self.key, point).rule
         if self.question.kind == "cut":
             is_right = (self.choices[choice] == CUT_REST) == bool(self.question.outcome)
-            found = misconceptions.of_decision(key, visit, point.answered)
+            found = feedback.of_decision(key, visit, point.answered)
         elif self.question.kind == "move":
             child = key.tree.children(0)[choice]
-            is_right, found = key.is_best_move(child), misconceptions.of_move(key, child)
+            is_right, found = key.is_best_move(child), feedback.of_move(key, child)
             if is_right and str(child) != self.question.outcome[MOVE]:
                 self._advance()
                 text = f"That move is as good as the one found first. {self.reply.text}"
@@ -139,7 +237,7 @@ class Guided(Attempt):
             is_right, rule = list(MEANINGS)[choice] is visit.bound, _MEANING_RULE
             written = Written(visit.value, "=≤≥"[choice])
             is_bound = visit.bound is not Bound.EXACT
-            found = misconceptions.of_box(key, point, written) if is_bound else None
+            found = feedback.of_box(key, point, written) if is_bound else None
         if is_right:
             self._advance()
         else:
@@ -149,7 +247,7 @@ class Guided(Attempt):
         self.verdicts[field] = "attention"
         self.reply = Reply("plain", "Not marked yet.", text)
 
-    def _correct(self, point: Point, found: Misconception | None, rule: str) -> None:
+    def _correct(self, point: Checkpoint, found: Misconception | None, rule: str) -> None:
         self._count(right=False)
         self.step = point.step
         title = "Not quite." if self.choices else f"Not quite: {place(self.key, point)}."

@@ -1,43 +1,80 @@
-"""A problem's answers, with every equivalent way to write each."""
+"""The fields of a problem's sheet, and their answers in every equivalent way to write each."""
 
 from math import inf
+from typing import Literal, NamedTuple, TypeAlias
 
-from ttt_teach.errors import InputError
+from ttt_teach.errors import InputError, one_of
 from ttt_teach.games.protocol import MAX, Value
+from ttt_teach.games.solver import Solver
 from ttt_teach.games.tree import Tree
 from ttt_teach.notation import counted, number, shortened
-from ttt_teach.practice.entries import CUT, MOVE, Entries, Field, Kind, Written
-from ttt_teach.practice.rules import Rules
 from ttt_teach.scenes.nodes import NAME_LENGTH, compact
+from ttt_teach.search.conventions import Conventions
 from ttt_teach.trace.replay import Visit
 
+FieldKind: TypeAlias = Literal["value", "α", "β", "cut", "move"]
+BOUNDS: tuple[FieldKind, FieldKind] = ("α", "β")
 MOST_NODES = 511
-BOUNDS: tuple[Kind, Kind] = ("α", "β")
 
 
-class Key:
-    def __init__(self, tree: Tree, rules: Rules) -> None:
+class Field(NamedTuple):
+    """A cut belongs to the node below its edge, and the move to the root."""
+
+    kind: FieldKind
+    state: int
+
+    @property
+    def id(self) -> str:
+        return f"{self.kind}:{self.state}"
+
+
+MOVE = Field("move", 0)
+CUT = "cut"
+# What was typed in each box, CUT for each cut edge, and for MOVE the chosen child's state.
+Entries: TypeAlias = dict[Field, str]
+
+
+class Written(NamedTuple):
+    number: Value
+    relation: str = ""  # "≤", "≥", "=" or nothing.
+
+
+def problem_conventions(
+    algorithm: str, prune_on_tie: bool, fail_hard: bool, right_to_left: bool
+) -> Conventions:
+    """Refuses conventions under which no problem can be set."""
+    algorithm = one_of("algorithm", algorithm, ("alphabeta", "minimax"))
+    conventions = Conventions(algorithm, prune_on_tie, fail_hard, right_to_left)
+    if not conventions.prunes and (conventions.fail_hard or not conventions.prune_on_tie):
+        option = "fail_hard" if conventions.fail_hard else "prune_on_tie"
+        raise InputError(f"{option} applies to alphabeta, not to minimax.")
+    return conventions
+
+
+class AnswerKey:
+    """The search of one tree, as the answers that a sheet may give."""
+
+    def __init__(self, tree: Tree, conventions: Conventions) -> None:
         _require_suitable(tree)
-        self.tree, self.rules, self.trace = tree, rules, rules.search(tree)
+        self.tree, self.conventions, self.trace = tree, conventions, conventions.search(tree)
         self.visits: dict[int, Visit] = {visit.state: visit for visit in self.trace.root.walk()}
         self.inner = [visit for visit in self.visits.values() if not visit.is_leaf]
         self._scores = {number(tree.utility(s)): tree.utility(s) for s in tree.leaf_numbers}
-        self.truth: dict[int, Value] = {}
+        self.true_value = Solver(tree).value
         # The least and the most that a node can be worth, going by the leaves that were read.
         self.known: dict[int, tuple[Value, Value]] = {}
         for state in reversed(range(len(tree))):
             if children := tree.children(state):
                 best = max if tree.to_move(state) == MAX else min
-                self.truth[state] = best(self.truth[child] for child in children)
                 lows, highs = zip(*(self.known[child] for child in children), strict=True)
                 self.known[state] = best(lows), best(highs)
             else:
-                score = self.truth[state] = tree.utility(state)
+                score = tree.utility(state)
                 self.known[state] = (score, score) if state in self.visits else (-inf, inf)
 
     def children(self, state: int) -> list[int]:
-        """In search order, skipped ones included."""
-        return list(self.tree.children(state))[:: -1 if self.rules.right_to_left else 1]
+        """A node's children in search order, the skipped ones included."""
+        return list(self.tree.children(state))[:: -1 if self.conventions.right_to_left else 1]
 
     def name(self, state: int) -> str:
         name = shortened(self.tree.name(state), NAME_LENGTH)
@@ -51,21 +88,21 @@ class Key:
     def value_fits(self, visit: Visit, written: Written) -> bool:
         """What the node returns, bare or as a bound that holds; under fail-soft, its true value."""
         (low, high), (said, relation) = self.known[visit.state], written
-        is_true_value = said == self.truth[visit.state]
+        is_true_value = said == self.true_value(visit.state)
         if said != visit.value:
-            return is_true_value and relation in ("", "=") and not self.rules.fail_hard
+            return is_true_value and relation in ("", "=") and not self.conventions.fail_hard
         return {"": True, "=": is_true_value, "≤": high <= said, "≥": low >= said}[relation]
 
-    def bounds(self, visit: Visit, kind: Kind, answered: int) -> list[Value]:
+    def bounds(self, visit: Visit, kind: FieldKind, answered: int) -> list[Value]:
         """α or β after so many children, then what it is if the test comes before the update."""
         now = visit.progress[answered]
         moments = [answered]
-        if answered and self.rules.closed(now.alpha, now.beta):
+        if answered and self.conventions.cuts_off(now.alpha, now.beta):
             moments.append(answered - 1)
         return [bound_at(visit, kind, moment) for moment in moments]
 
     def is_best_move(self, child: int) -> bool:
-        return self.truth[child] == self.truth[0]
+        return self.true_value(child) == self.true_value(0)
 
     def covered(self, entries: Entries) -> set[int]:
         """The nodes that these cuts skip. To cut all of a node's children is to cut the node."""
@@ -83,10 +120,24 @@ class Key:
         return set(found)
 
     @property
+    def instructions(self) -> str:
+        """What to write, and what may be left out. Marking holds a learner to this and no more."""
+        if not self.conventions.prunes:
+            return "Write each node's value in the box beside it, then pick the best move."
+        value = (
+            "it returns, clamped into its window" if self.conventions.fail_hard else "it returns"
+        )
+        return (
+            f"Beside each node that is entered, write the value {value} (such as 2 or ≤2). "
+            "Under it, write α and β as they stand when it finishes; you may leave out one that "
+            "the node did not change. Cut the skipped edges, and pick the best move."
+        )
+
+    @property
     def effort(self) -> str:
         trace = self.trace
         read = f"{trace.leaves} of {counted(len(self.tree.leaf_numbers), 'leaf', 'leaves')}"
-        cutoffs = f", with {counted(trace.cutoffs, 'cutoff')}" if self.rules.prunes else ""
+        cutoffs = f", with {counted(trace.cutoffs, 'cutoff')}" if self.conventions.prunes else ""
         return f"The search reads {read}{cutoffs}."
 
     def answer(self) -> Entries:
@@ -97,19 +148,19 @@ class Key:
         for visit in self.inner:
             answered = len(visit.child_rows)
             entries[Field("value", visit.state)] = visit.label
-            for kind in BOUNDS if self.rules.prunes else ():
+            for kind in BOUNDS if self.conventions.prunes else ():
                 entries[Field(kind, visit.state)] = number(bound_at(visit, kind, answered))
             entries |= {Field("cut", child): CUT for child in self.children(visit.state)[answered:]}
         return entries
 
 
-def bound_at(visit: Visit, kind: Kind, answered: int) -> Value:
+def bound_at(visit: Visit, kind: FieldKind, answered: int) -> Value:
     now = visit.progress[answered]
     return now.alpha if kind == "α" else now.beta
 
 
-def own_bound(visit: Visit) -> Kind:
-    """The one that this node may change."""
+def own_bound(visit: Visit) -> FieldKind:
+    """A MAX node may change only α, and a MIN node only β."""
     return "α" if visit.player == MAX else "β"
 
 

@@ -1,15 +1,29 @@
-"""Compares a filled sheet with its key."""
+"""Reads a filled sheet, in the many ways that people write a bound, and marks it by its key."""
 
+import re
+import unicodedata
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ttt_teach.errors import InputError
-from ttt_teach.practice.entries import MOVE, Entries, Field, Written, read_entry
-from ttt_teach.practice.key import BOUNDS, Key, bound_at, own_bound
+from ttt_teach.formats.words import SIGNS, number_in
+from ttt_teach.notation import shortened
+from ttt_teach.practice.key import (
+    BOUNDS,
+    MOVE,
+    AnswerKey,
+    Entries,
+    Field,
+    FieldKind,
+    Written,
+    bound_at,
+    own_bound,
+)
 from ttt_teach.trace.replay import Visit
 
 
-class Point(NamedTuple):
+class Checkpoint(NamedTuple):
     """A field, and the moment in a node's search that settles it."""
 
     field: Field
@@ -18,17 +32,55 @@ class Point(NamedTuple):
     step: int
 
 
+_RELATIONS = {
+    "≤": r"<\s*=|=\s*<|[≤≦⩽]|\\leq?|at most",
+    "≥": r">\s*=|=\s*>|[≥≧⩾]|\\geq?|at least",
+    "=": r"==?|exactly",
+}
+_LABEL = re.compile(r"(?:alpha|beta|value|[a-zαβ])\s*(?::|(?=[=<>≤≥]))")
+
+
+@lru_cache(maxsize=1024)
+def read_entry(kind: FieldKind, text: str) -> Written | None:
+    """None for an empty box. Raises InputError, to be shown after the box's name, for a typo."""
+    rest = unicodedata.normalize("NFC", text).strip().lower()
+    rest = rest.translate({0xFF1C: "<", 0xFF1D: "=", 0xFF1E: ">", 0xFF0B: "+", 0x200B: None})
+    if not rest:
+        return None
+    quoted = f"“{shortened(text, 20)}”"
+    if label := _LABEL.match(rest):
+        rest = rest[label.end() :].lstrip()
+    relation = ""
+    for sign, spellings in _RELATIONS.items():
+        if not relation and (found := re.match(spellings, rest)):
+            relation, rest = sign, rest[found.end() :].lstrip()
+    if kind != "value" and (relation in ("≤", "≥") or rest.startswith(("<", ">"))):
+        raise InputError(f"is {quoted}, but {kind} is a plain number, with no ≤ or ≥")
+    if rest.startswith(("<", ">")):
+        sign = rest[0]
+        raise InputError(f"is {quoted}, but a bound includes its number: type {sign}= for {sign}")
+    rest = re.sub(r"^\((.*)\)$", r"\1", rest)
+    rest = re.sub(rf"^([{SIGNS}])\s+", r"\1", rest)
+    value = number_in(re.sub(rf"^([{SIGNS}]?)oo$", r"\1inf", rest))
+    if value is None:
+        examples = "3, -2.5, inf or <=3" if kind == "value" else "3, -2.5, inf or -inf"
+        raise InputError(f"is {quoted}, which is not a number. Write it like {examples}")
+    return Written(value, relation)
+
+
 class Typo(InputError):
     """A box holds something that is no number. That is not a mistake, and costs nothing."""
 
-    def __init__(self, key: Key, field: Field, problem: InputError) -> None:
+    def __init__(self, key: AnswerKey, field: Field, problem: InputError) -> None:
         name = key.name(field.state)
         place = f"The value of {name}" if field.kind == "value" else f"{field.kind} at {name}"
         super().__init__(f"{place} {problem}.")
         self.field = field
 
 
-def read_boxes(key: Key, entries: Entries, covered: Container[int] = ()) -> dict[Field, Written]:
+def read_boxes(
+    key: AnswerKey, entries: Entries, covered: Container[int] = ()
+) -> dict[Field, Written]:
     """What the filled boxes say, apart from those of `covered` nodes."""
     boxes = {}
     for field, text in entries.items():
@@ -45,12 +97,12 @@ def read_boxes(key: Key, entries: Entries, covered: Container[int] = ()) -> dict
 class Marking:
     """`faults` are in search order. Each is either `wrong`, or `missing` and merely not done."""
 
-    def __init__(self, key: Key, entries: Entries) -> None:
+    def __init__(self, key: AnswerKey, entries: Entries) -> None:
         self.key, self.covered = key, key.covered(entries)
         self.boxes = read_boxes(key, entries, self.covered)
         self.move = int(entries[MOVE]) if entries.get(MOVE) else None
         judged = list(self._judge(key.trace.root))
-        last = Point(MOVE, key.trace.root, len(key.trace.root.child_rows), len(key.trace) - 1)
+        last = Checkpoint(MOVE, key.trace.root, len(key.trace.root.child_rows), len(key.trace) - 1)
         judged.append((last, None if self.move is None else key.is_best_move(self.move)))
         # An uncut edge is a mistake once the learner has gone past it.
         finished = (p for p, verdict in judged if verdict is not None)
@@ -64,31 +116,31 @@ class Marking:
         ]
         self.missing = [point for point in self.faults if point not in self.wrong]
 
-    def _is_uncut(self, point: Point) -> bool:
+    def _is_uncut(self, point: Checkpoint) -> bool:
         return point.field.kind == "cut" and point.field.state not in self.covered
 
-    def _judge(self, visit: Visit) -> Iterator[tuple[Point, bool | None]]:
+    def _judge(self, visit: Visit) -> Iterator[tuple[Checkpoint, bool | None]]:
         """Each point below and at `visit`, and whether it is right; None if it is left empty."""
         key, state, answered = self.key, visit.state, len(visit.child_rows)
-        bounds = BOUNDS if key.rules.prunes else ()
+        bounds = BOUNDS if key.conventions.prunes else ()
         for kind in bounds:
             if kind != own_bound(visit):
-                yield from self._bound(Point(Field(kind, state), visit, 0, visit.first_step))
+                yield from self._bound(Checkpoint(Field(kind, state), visit, 0, visit.first_step))
         for rank, child in enumerate(key.children(state)):
             cut, below = Field("cut", child), key.visits.get(child)
             if below is None:
-                yield Point(cut, visit, answered, visit.last_step - 1), child in self.covered
+                yield Checkpoint(cut, visit, answered, visit.last_step - 1), child in self.covered
             elif child in self.covered:
-                yield Point(cut, visit, rank, below.first_step - bool(rank)), False
+                yield Checkpoint(cut, visit, rank, below.first_step - bool(rank)), False
             elif not below.is_leaf:
                 yield from self._judge(below)
-        value = Point(Field("value", state), visit, answered, visit.last_step)
+        value = Checkpoint(Field("value", state), visit, answered, visit.last_step)
         written = self.boxes.get(value.field)
         yield value, key.value_fits(visit, written) if written else None
         if bounds:
             yield from self._bound(value._replace(field=Field(own_bound(visit), state)))
 
-    def _bound(self, point: Point) -> Iterator[tuple[Point, bool | None]]:
+    def _bound(self, point: Checkpoint) -> Iterator[tuple[Checkpoint, bool | None]]:
         field, visit, answered, _ = point
         accepted = self.key.bounds(visit, field.kind, answered)
         if written := self.boxes.get(field):

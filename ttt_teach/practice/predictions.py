@@ -16,16 +16,16 @@ class Choice(NamedTuple):
     right: bool = False
 
 
-class Question(NamedTuple):
+class Prediction(NamedTuple):
     text: str
     choices: tuple[Choice, ...]
 
 
 @cache
-def questions() -> dict[str, Question]:
+def questions() -> dict[str, Prediction]:
     """By name, such as "02/boxes": the lesson's file, then the table in it."""
     return {
-        f"{path.stem}/{name}": Question(
+        f"{path.stem}/{name}": Prediction(
             table["question"], tuple(Choice(**choice) for choice in table["choices"])
         )
         for path in sorted(FOLDER.glob("*.toml"))
@@ -33,7 +33,7 @@ def questions() -> dict[str, Question]:
     }
 
 
-def question(name: str) -> Question:
+def question(name: str) -> Prediction:
     known = questions()
     if not isinstance(name, str) or name not in known:
         raise InputError(f"There is no question {brief(name)}. There are: {', '.join(known)}.")

@@ -10,13 +10,10 @@ from ttt_teach.formats.reader import read_tree
 from ttt_teach.games.protocol import MAX, MIN
 from ttt_teach.games.tree import Tree
 from ttt_teach.notation import as_note, counted
-from ttt_teach.practice.attempt import Attempt, Reply, Tally
-from ttt_teach.practice.exam import Exam
-from ttt_teach.practice.generator import generate
+from ttt_teach.practice.attempt import Attempt, Exam, Reply, Tally
+from ttt_teach.practice.generator import Recipe, generate
 from ttt_teach.practice.guided import Guided
-from ttt_teach.practice.key import Key
-from ttt_teach.practice.recipe import Recipe
-from ttt_teach.practice.rules import Rules
+from ttt_teach.practice.key import AnswerKey, problem_conventions
 from ttt_teach.scenes.frames import SearchFrames, heading
 from ttt_teach.scenes.scene import Scene, captioned
 from ttt_teach.web.assets import script, stylesheet
@@ -52,15 +49,15 @@ class Practice(HasStill, anywidget.AnyWidget):
         **constraints: Any,
     ) -> None:
         mode = one_of("mode", mode, _MODES)
-        rules = Rules(algorithm, prune_on_tie, fail_hard, right_to_left)
+        conventions = problem_conventions(algorithm, prune_on_tie, fail_hard, right_to_left)
         seed = as_seed(seed)
         if tree is None:
-            recipe = Recipe.of(rules, constraints)
-            key = Key(generate(recipe, seed), rules)
+            recipe = Recipe.of(conventions, constraints)
+            key = AnswerKey(generate(recipe, seed), conventions)
         else:
-            key = Key(_given_tree(tree, constraints), rules)
+            key = AnswerKey(_given_tree(tree, constraints), conventions)
             alike = {"root": key.tree.to_move(0), "depth": max(2, min(4, key.tree.depth))}
-            recipe = Recipe.of(rules, alike | constraints)
+            recipe = Recipe.of(conventions, alike | constraints)
         super().__init__()
         self._mode, self._recipe, self._tally = mode, recipe, Tally()
         self._next_seed, self._problems, self._replies = seed, 0, 0
@@ -83,7 +80,7 @@ class Practice(HasStill, anywidget.AnyWidget):
         """Right at the first try with no hint, and tried: steps if guided, else problems."""
         return self._tally.right, self._tally.tried
 
-    def _start(self, key: Key, seed: int | None) -> None:
+    def _start(self, key: AnswerKey, seed: int | None) -> None:
         self._attempt: Attempt = _MODES[self._mode](key, self._tally)
         self._seed, self._problems = seed, self._problems + 1
         self._reel: SearchFrames | None = None
@@ -116,7 +113,7 @@ class Practice(HasStill, anywidget.AnyWidget):
                 attempt.hint()
             case "new":
                 seed, self._next_seed = self._next_seed, (self._next_seed + 1) % 2**64
-                self._start(Key(generate(self._recipe, seed), self._recipe.rules), seed)
+                self._start(AnswerKey(generate(self._recipe, seed), self._recipe.conventions), seed)
             case "stepper" | "page":
                 self._reel = self._reel or SearchFrames(attempt.key.trace)
                 cover = self._reel.header(PAGE_SIZE) if message["action"] == "stepper" else None

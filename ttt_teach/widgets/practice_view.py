@@ -5,9 +5,8 @@ from typing import Any
 from ttt_teach.games.naming import role_name
 from ttt_teach.notation import listed, number
 from ttt_teach.practice.attempt import Attempt
-from ttt_teach.practice.entries import MOVE, Field
-from ttt_teach.practice.key import Key
-from ttt_teach.practice.questions import move_names
+from ttt_teach.practice.guided import move_names
+from ttt_teach.practice.key import MOVE, AnswerKey, Field
 from ttt_teach.scenes.scene import packed
 
 
@@ -30,14 +29,14 @@ def attempt_view(attempt: Attempt) -> dict[str, Any]:
 def _keys(attempt: Attempt) -> str:
     is_exam = MOVE in attempt.controls
     keys = ["Enter: next box" if is_exam else "Tab: next box · Enter: check"]
-    if attempt.key.rules.prunes:
+    if attempt.key.conventions.prunes:
         keys.append("type inf for ∞")
         keys += ["<= for ≤", "cut: click an edge, or Space on its ring"] if is_exam else []
     return " · ".join(keys)
 
 
 def _control(attempt: Attempt, field: Field, cut_above: set[int]) -> dict[str, Any]:
-    key, form = attempt.key, attempt.form
+    key, form = attempt.key, attempt.layout
     owner = key.tree.parent(field.state) if field.kind == "cut" else field.state
     control: dict[str, Any] = {
         "id": field.id,
@@ -54,7 +53,7 @@ def _control(attempt: Attempt, field: Field, cut_above: set[int]) -> dict[str, A
     return control | {"place": list(form.place(field))}
 
 
-def _name(key: Key, field: Field) -> str:
+def _name(key: AnswerKey, field: Field) -> str:
     name = key.name(field.state)
     if field.kind == "cut":
         parent = key.tree.parent(field.state)
@@ -84,5 +83,5 @@ def _description(attempt: Attempt) -> str:
 
 def _child(attempt: Attempt, state: int) -> str:
     key, node = attempt.key, attempt.key.tree.node(state)
-    score = f" worth {number(key.truth[state])}" if node.name and not node.children else ""
+    score = f" worth {number(key.true_value(state))}" if node.name and not node.children else ""
     return key.name(state) + score + (" (cut)" if attempt.entries.get(Field("cut", state)) else "")

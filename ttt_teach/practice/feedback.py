@@ -1,4 +1,7 @@
-"""Names the idea behind a wrong entry, but only where that idea would produce the entry."""
+"""What a learner is told: hints, from a nudge to the answer, and the idea behind a mistake.
+
+A misconception is named only where that idea would produce the very entry that was written.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,12 +10,121 @@ from typing import NamedTuple
 
 from ttt_teach.games.naming import role_name
 from ttt_teach.games.protocol import MAX, Value
-from ttt_teach.notation import number
-from ttt_teach.practice.entries import Entries, Field, Written
-from ttt_teach.practice.hints import extreme
-from ttt_teach.practice.key import Key, bound_at, own_bound
-from ttt_teach.practice.marking import Marking, Point
-from ttt_teach.trace.replay import Visit
+from ttt_teach.notation import listed, number
+from ttt_teach.practice.key import AnswerKey, Entries, Field, Written, bound_at, own_bound
+from ttt_teach.practice.marking import Checkpoint, Marking
+from ttt_teach.trace.replay import Bound, Visit
+from ttt_teach.trace.sentences import worth
+
+
+class Hints(NamedTuple):
+    rule: str
+    facts: str
+    answer: str
+
+
+def hints(key: AnswerKey, point: Checkpoint) -> Hints:
+    match point.field.kind:
+        case "value":
+            return _value(key, point)
+        case "cut":
+            return _cut(key, point)
+        case "move":
+            return _move(key, point.visit)
+    is_updated = point.answered and point.field.kind == own_bound(point.visit)
+    return _updated_bound(key, point) if is_updated else _inherited_bound(key, point)
+
+
+def extreme(visit: Visit) -> str:
+    return "highest" if visit.player == MAX else "lowest"
+
+
+def place(key: AnswerKey, point: Checkpoint) -> str:
+    """Such as "β at C". It does not tell whether an edge should be cut."""
+    name, kind = key.name(point.visit.state), point.field.kind
+    places = {"value": f"the value of {name}", "cut": f"the edges under {name}", "move": "the move"}
+    return places.get(kind, f"{kind} at {name}")
+
+
+def _given(point: Checkpoint) -> list[str]:
+    return [number(child.value) for child in point.visit.children[: point.answered]]
+
+
+def _value(key: AnswerKey, point: Checkpoint) -> Hints:
+    visit, given = point.visit, _given(point)
+    name, best = key.name(visit.state), visit.progress[point.answered].best
+    rule = (
+        f"{name} is a {role_name(visit.player)} node, so it keeps the {extreme(visit)} value "
+        "that a child has given it."
+    )
+    facts = f"{name} has been given {listed(given)}."
+    answer = f"{name} has {visit.player}({', '.join(given)}) = {number(best)}."
+    if point.step == visit.last_step:
+        if key.conventions.fail_hard:
+            rule += " Fail-hard then clamps that into the window that the node was entered with."
+            facts += " It was entered with α = {} and β = {}.".format(*map(number, visit.window))
+        if best != visit.value:
+            answer += f" Clamped into its window, that is {number(visit.value)}."
+        if visit.bound in (Bound.AT_MOST, Bound.AT_LEAST):
+            answer += f" It is only a bound: {name} is worth {worth(visit.value, visit.bound)}."
+    return Hints(rule, facts, answer)
+
+
+def _inherited_bound(key: AnswerKey, point: Checkpoint) -> Hints:
+    visit, kind = point.visit, point.field.kind
+    name, value = key.name(visit.state), number(bound_at(visit, kind, 0))
+    keeps = f" A {role_name(visit.player)} node never changes {kind}." * (kind != own_bound(visit))
+    if not visit.parent:
+        return Hints(
+            f"At the root neither side is sure of anything yet.{keeps}",
+            "The first window lets every value through. Type inf for ∞.",
+            f"The root starts with {kind} = {value}.{keeps}",
+        )
+    parent = key.name(visit.parent.state)
+    return Hints(
+        f"A node starts with the α and β that its parent has at that moment.{keeps}",
+        f"Work out {kind} at {parent} just before the search goes down to {name}.",
+        f"{parent} has {kind} = {value} when it hands its window to {name}.{keeps}",
+    )
+
+
+def _updated_bound(key: AnswerKey, point: Checkpoint) -> Hints:
+    visit, kind, given = point.visit, point.field.kind, _given(point)
+    name = key.name(visit.state)
+    start, now = (number(bound_at(visit, kind, moment)) for moment in (0, point.answered))
+    change = "raises α to any higher" if kind == "α" else "lowers β to any lower"
+    return Hints(
+        f"A {role_name(visit.player)} node {change} value that a child gives it.",
+        f"{name} started with {kind} = {start}, and has been given {listed(given)}.",
+        f"At {name}, {kind} = {visit.player}({', '.join([start, *given])}) = {now}.",
+    )
+
+
+def _cut(key: AnswerKey, point: Checkpoint) -> Hints:
+    visit, answered = point.visit, point.answered
+    name, now, children = key.name(visit.state), visit.progress[answered], key.children(visit.state)
+    test = key.conventions.cutoff_test
+    when = f"After {key.name(children[answered - 1])}" if answered else "On entry"
+    facts = f"{when}, {name} has α = {number(now.alpha)} and β = {number(now.beta)}."
+    if answered == len(visit.child_rows):
+        answer = key.trace[visit.last_step - 1].text
+    elif answered:
+        answer = f"{facts} {test} is false, so {key.name(children[answered])} is next."
+    else:
+        answer = f"A node that is entered always searches its first child: {key.name(children[0])}."
+    rule = f"After each child, test {test}. If that holds, all the rest are skipped."
+    return Hints(rule, facts, answer)
+
+
+def _move(key: AnswerKey, root: Visit) -> Hints:
+    assert root.best_child
+    gives = [f"{key.name(c.state)} gives {worth(c.value, c.bound)}" for c in root.children]
+    return Hints(
+        "The best move leads to the child that the root's value came from.",
+        f"At the root, {listed(gives)}.",
+        f"The root's {number(root.value)} came from {key.name(root.best_child.state)}.",
+    )
+
 
 WRONG_OPERATION = "Wrong operation at this level"
 NOT_INHERITED = "Window not inherited"
@@ -40,7 +152,7 @@ def of_sheet(marking: Marking, entries: Entries) -> Misconception | None:
         assert marking.move is not None
         return of_move(key, marking.move)
     if marking.covered and _fits_other_direction(key, entries):
-        way = "right to left" if key.rules.right_to_left else "left to right"
+        way = "right to left" if key.conventions.right_to_left else "left to right"
         return Misconception(DIRECTION, f"Your sheet fits the opposite order, but this goes {way}.")
     if _took_the_other_extreme(marking, point):
         return _wrong_operation(key, visit)
@@ -50,25 +162,27 @@ def of_sheet(marking: Marking, entries: Entries) -> Misconception | None:
     return None if found and found.name == WRONG_OPERATION else found
 
 
-def of_box(key: Key, point: Point, written: Written) -> Misconception | None:
+def of_box(key: AnswerKey, point: Checkpoint, written: Written) -> Misconception | None:
     if point.field.kind == "value":
         return next(_of_value(key, point, written), None)
     return next(_of_bound(key, point, written.number), None)
 
 
-def of_move(key: Key, child: int) -> Misconception | None:
+def of_move(key: AnswerKey, child: int) -> Misconception | None:
     visit = key.visits.get(child)
     if visit and visit.value == key.trace.value:
         return _bound_as_exact(key, visit)
     return None
 
 
-def of_decision(key: Key, visit: Visit, answered: int) -> Misconception | None:
+def of_decision(key: AnswerKey, visit: Visit, answered: int) -> Misconception | None:
     """Why someone would cut here when the search goes on, or go on when it cuts."""
     now, name = visit.progress[answered], key.name(visit.state)
     if now.alpha == now.beta:
-        does = "does cut" if key.rules.prune_on_tie else "does not cut"
-        return Misconception(TIE_RULE, f"The rule here is {key.rules.test}, so α = β {does}.")
+        does = "does cut" if key.conventions.prune_on_tie else "does not cut"
+        return Misconception(
+            TIE_RULE, f"The rule here is {key.conventions.cutoff_test}, so α = β {does}."
+        )
     if answered < len(visit.child_rows):
         return Misconception(
             TOO_EARLY, f"The window at {name} is still open, so a later child could still matter."
@@ -83,13 +197,15 @@ def of_decision(key: Key, visit: Visit, answered: int) -> Misconception | None:
     return None
 
 
-def _fits_other_direction(key: Key, entries: Entries) -> bool:
-    mirrored = Key(key.tree, replace(key.rules, right_to_left=not key.rules.right_to_left))
+def _fits_other_direction(key: AnswerKey, entries: Entries) -> bool:
+    mirrored = AnswerKey(
+        key.tree, replace(key.conventions, right_to_left=not key.conventions.right_to_left)
+    )
     marking = Marking(mirrored, entries)
     return not marking.wrong and all(p.field.kind not in ("value", "cut") for p in marking.missing)
 
 
-def _of_cuts(marking: Marking, point: Point) -> Misconception | None:
+def _of_cuts(marking: Marking, point: Checkpoint) -> Misconception | None:
     key, visit = marking.key, point.visit
     rest = [child in marking.covered for child in key.children(visit.state)[point.answered :]]
     if len(set(rest)) > 1 or not point.answered:  # No idea of a cutoff skips only some.
@@ -98,7 +214,7 @@ def _of_cuts(marking: Marking, point: Point) -> Misconception | None:
     if not found or found.name == TOO_EARLY:
         return found
 
-    def is_alike(other: Point) -> bool:
+    def is_alike(other: Checkpoint) -> bool:
         alike = of_decision(key, other.visit, other.answered)
         return alike is not None and alike.name == found.name
 
@@ -110,24 +226,24 @@ def _of_cuts(marking: Marking, point: Point) -> Misconception | None:
     return None if any(map(is_alike, earlier)) else found
 
 
-def _decisions(key: Key) -> Iterator[Point]:
+def _decisions(key: AnswerKey) -> Iterator[Checkpoint]:
     """Each moment at which a node has a child behind it and another ahead."""
     for visit in key.inner:
         ahead = key.children(visit.state)[1:]
         for done, following in zip(visit.children, ahead, strict=False):
-            yield Point(Field("cut", following), visit, done.rank + 1, done.last_step + 1)
+            yield Checkpoint(Field("cut", following), visit, done.rank + 1, done.last_step + 1)
 
 
-def _needs_distant_bound(key: Key, visit: Visit) -> bool:
+def _needs_distant_bound(key: AnswerKey, visit: Visit) -> bool:
     """Whether the parent's own best so far would not have caused this cutoff."""
     if not (visit.parent and visit.cut_by) or visit.cut_by.state == visit.parent.state:
         return False
     best, rival = visit.progress[-1].best, visit.parent.progress[visit.rank].best
     window = (best, rival) if visit.player == MAX else (rival, best)
-    return visit.parent.player == visit.player or not key.rules.closed(*window)
+    return visit.parent.player == visit.player or not key.conventions.cuts_off(*window)
 
 
-def _took_the_other_extreme(marking: Marking, point: Point) -> bool:
+def _took_the_other_extreme(marking: Marking, point: Checkpoint) -> bool:
     """Whether the node's value is the wrong end of what the learner has for its children."""
     key, visit, boxes = marking.key, point.visit, marking.boxes
     value = boxes.get(Field("value", visit.state))
@@ -140,7 +256,7 @@ def _took_the_other_extreme(marking: Marking, point: Point) -> bool:
         if written := boxes.get(Field("value", child)):
             given.append(written.number)
         elif child not in marking.covered:
-            given.append(key.visits[child].value if child in key.visits else key.truth[child])
+            given.append(key.visits[child].value if child in key.visits else key.true_value(child))
     own = boxes.get(Field(own_bound(visit), visit.state))
     if own and own.number == visit.progress[-1].best != bound_at(visit, own_bound(visit), 0):
         return False  # The bound shows that the right one was picked.
@@ -151,7 +267,7 @@ def _is_other_extreme(visit: Visit, given: list[Value], said: Value) -> bool:
     return len(set(given)) > 1 and said == (min if visit.player == MAX else max)(given)
 
 
-def _wrong_operation(key: Key, visit: Visit) -> Misconception:
+def _wrong_operation(key: AnswerKey, visit: Visit) -> Misconception:
     taken = "lowest" if visit.player == MAX else "highest"
     return Misconception(
         WRONG_OPERATION,
@@ -160,7 +276,7 @@ def _wrong_operation(key: Key, visit: Visit) -> Misconception:
     )
 
 
-def _bound_as_exact(key: Key, visit: Visit) -> Misconception:
+def _bound_as_exact(key: AnswerKey, visit: Visit) -> Misconception:
     return Misconception(
         BOUND_AS_EXACT,
         f"{key.name(visit.state)} returns {number(visit.value)}, but the search never found out "
@@ -168,7 +284,7 @@ def _bound_as_exact(key: Key, visit: Visit) -> Misconception:
     )
 
 
-def _of_value(key: Key, point: Point, written: Written) -> Iterator[Misconception]:
+def _of_value(key: AnswerKey, point: Checkpoint, written: Written) -> Iterator[Misconception]:
     visit, (said, relation) = point.visit, written
     best, is_return = visit.progress[point.answered].best, point.step == visit.last_step
     if said == (visit.value if is_return else best):
@@ -178,14 +294,14 @@ def _of_value(key: Key, point: Point, written: Written) -> Iterator[Misconceptio
             yield Misconception(BOUND_REVERSED, "The number is right. Which way could it move?")
     if _is_other_extreme(visit, [c.value for c in visit.children[: point.answered]], said):
         yield _wrong_operation(key, visit)
-    if is_return and key.rules.fail_hard and said == best:
+    if is_return and key.conventions.fail_hard and said == best:
         yield Misconception(FAIL_MODE, "That is the best value found, before it is clamped.")
     alpha, beta = visit.window
-    if is_return and not key.rules.fail_hard and said == min(max(best, alpha), beta):
+    if is_return and not key.conventions.fail_hard and said == min(max(best, alpha), beta):
         yield Misconception(FAIL_MODE, "Fail-soft returns the best value found, unclamped.")
 
 
-def _of_bound(key: Key, point: Point, said: Value) -> Iterator[Misconception]:
+def _of_bound(key: AnswerKey, point: Checkpoint, said: Value) -> Iterator[Misconception]:
     visit, kind = point.visit, point.field.kind
     name, role = key.name(visit.state), role_name(visit.player)
     inherited, unset = bound_at(visit, kind, 0), -inf if kind == "α" else inf

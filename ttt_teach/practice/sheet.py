@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ttt_teach.notation import number
-from ttt_teach.practice.entries import MOVE, Entries, Field
-from ttt_teach.practice.key import BOUNDS, MOST_NODES, Key
+from ttt_teach.practice.key import BOUNDS, MOST_NODES, MOVE, AnswerKey, Entries, Field
 from ttt_teach.scenes.layout import PlacedNode, TextRoom, TreeLayout
 from ttt_teach.scenes.nodes import CUT_MARK, NodeStyle, Status
 from ttt_teach.scenes.scene import (
@@ -28,7 +27,7 @@ _STUB = 22  # The upright end of an edge, where it is cut.
 _OVERHANG = 19  # A value box may use the empty corner above its neighbour's α.
 
 
-class Place(NamedTuple):
+class BoxPosition(NamedTuple):
     """The middle of a box is `right` pixels from `x`. Only `x` stretches."""
 
     x: float
@@ -37,22 +36,22 @@ class Place(NamedTuple):
     width: float
 
 
-class Form(TreeLayout):
+class SheetLayout(TreeLayout):
     """`spare` widens each box by so many pixels."""
 
-    def __init__(self, key: Key, spare: int) -> None:
+    def __init__(self, key: AnswerKey, spare: int) -> None:
         self.key, tree = key, key.tree
         widest = max(text_width(number(tree.utility(leaf))) for leaf in tree.leaf_numbers)
         self._bound_width = max(34, widest + 6) + spare
         self._value_width = self._bound_width + 10
-        self._below = _BOUNDS_DOWN + BOX_HEIGHT // 2 + 2 if key.rules.prunes else 15
+        self._below = _BOUNDS_DOWN + BOX_HEIGHT // 2 + 2 if key.conventions.prunes else 15
         super().__init__(tree, 0, TextRoom(), max_nodes=MOST_NODES)
         self.width += _OVERHANG - 4
         self.spots = {spot.at.state: spot for spot in self.root.walk()}
 
     def fields(self, state: int = 0) -> Iterator[Field]:
         """In the order in which the search settles them."""
-        prunes = self.key.rules.prunes
+        prunes = self.key.conventions.prunes
         if state and prunes:
             yield Field("cut", state)
         for child in (children := self.key.children(state)):
@@ -61,14 +60,14 @@ class Form(TreeLayout):
             yield Field("value", state)
             yield from (Field(kind, state) for kind in BOUNDS if prunes)
 
-    def place(self, field: Field) -> Place:
+    def place(self, field: Field) -> BoxPosition:
         spot, width = self.spots[field.state], self._bound_width
         if field.kind == "cut":
-            return Place(spot.x, self.route(spot)[-1][1] - _STUB / 2 - 2, 0, BOX_HEIGHT)
+            return BoxPosition(spot.x, self.route(spot)[-1][1] - _STUB / 2 - 2, 0, BOX_HEIGHT)
         if field.kind == "value":
-            return Place(spot.x, spot.y, 23 + self._value_width / 2, self._value_width)
+            return BoxPosition(spot.x, spot.y, 23 + self._value_width / 2, self._value_width)
         right = -3 - width / 2 if field.kind == "α" else 2 + _LETTER + width / 2
-        return Place(spot.x, spot.y + _BOUNDS_DOWN, right, width)
+        return BoxPosition(spot.x, spot.y + _BOUNDS_DOWN, right, width)
 
     def route(self, spot: PlacedNode) -> list[Point]:
         """The edge from its parent. It starts between α and β, so it crosses no box."""
@@ -98,7 +97,7 @@ class Form(TreeLayout):
                 edges.append(edge(f"edge-{style}", *self.route(spot)))
                 if entries.get(cut := Field("cut", state)) and cut not in hidden:
                     marks.append(Mark(spot.x, self.place(cut).y, CUT_MARK))
-            score = "" if spot.children else number(self.key.truth[state])
+            score = "" if spot.children else number(self.key.true_value(state))
             shapes = list(self._node(spot, NodeStyle(status, score, is_current=state == current)))
             for kind in ("value", *BOUNDS) if spot.children else ():
                 field = Field(kind, state)
@@ -135,11 +134,11 @@ class Form(TreeLayout):
 
     def _reach(self, spot: PlacedNode) -> tuple[float, float]:
         name = self.painter.outside_name(spot.at)
-        overhang = _OVERHANG if self.key.rules.prunes else 0
+        overhang = _OVERHANG if self.key.conventions.prunes else 0
         if not spot.children:
             left, right = super()._reach(spot)
             return left + (overhang if spot.depth < len(self.rows) - 1 else 0), right
-        half = 2 + _LETTER + self._bound_width if self.key.rules.prunes else 17
+        half = 2 + _LETTER + self._bound_width if self.key.conventions.prunes else 17
         half = max(half, text_width(spot.caption) // 2)
         left = 23 + text_width(name) + overhang if name else 0
         return max(half, left), max(half, 23 + self._value_width - overhang)
@@ -156,9 +155,9 @@ class Form(TreeLayout):
         return y + 19 + (LINE_HEIGHT + 4 if named else 0)
 
 
-def roomiest_form(key: Key, width: float) -> Form:
-    """The form with the widest boxes that fit in `width`, or else the narrowest."""
+def roomiest_layout(key: AnswerKey, width: float) -> SheetLayout:
+    """The layout with the widest boxes that fit in `width`, or else the narrowest."""
     for spare in 16, 8:
-        if (form := Form(key, spare)).width <= width:
-            return form
-    return Form(key, 0)
+        if (layout := SheetLayout(key, spare)).width <= width:
+            return layout
+    return SheetLayout(key, 0)
