@@ -47,9 +47,9 @@ _HOMES = {
     "write_worksheets": "export.worksheets",
     "check": "widgets.report",
     # Experiments
-    "tournament": "widgets.experiments",
-    "sweep": "widgets.experiments",
-    "watch_deepening": "widgets.experiments",
+    "tournament": "export.experiments",
+    "sweep": "export.experiments",
+    "watch_deepening": "export.experiments",
     "chart": "export.charts",
     "position_graph": "export.position_graph",
     "draw_graph": "export.position_graph",

@@ -6,8 +6,8 @@ import pytest
 from tests import oracle
 from tests.learner_games import Dice, Nim
 from ttt_teach import ConnectFour, InputError, TicTacToe, choose_move
+from ttt_teach.play.explanations import why
 from ttt_teach.play.opponents import decide, medium_rule
-from ttt_teach.play.why import why
 
 OPEN = [board for board in oracle.positions() if oracle.moves(board)]
 

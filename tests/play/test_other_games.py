@@ -13,9 +13,8 @@ from ttt_teach import (
     ordered,
     with_evaluation,
 )
-from ttt_teach.play.hints import hints
+from ttt_teach.play.explanations import hints, why
 from ttt_teach.play.opponents import decide
-from ttt_teach.play.why import why
 
 NESTED = [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]
 

@@ -1,7 +1,7 @@
 from tests import oracle
 from tests.learner_games import Dice, Nim
 from ttt_teach import ConnectFour, TicTacToe
-from ttt_teach.play.hints import hints
+from ttt_teach.play.explanations import hints
 from ttt_teach.play.series import Series
 
 

@@ -1,1 +1,1 @@
-"""Matches, the score, and the computer opponents."""
+"""Matches and their score, the computer opponents, reviews and tournaments."""

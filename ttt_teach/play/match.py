@@ -3,9 +3,16 @@
 from typing import Literal, TypeAlias
 
 from ttt_teach.errors import InputError, brief
+from ttt_teach.games.naming import move_name, side_name
 from ttt_teach.games.protocol import MAX, MIN, Action, Game, Player, State
 
 Outcome: TypeAlias = Literal["max", "min", "draw"]
+
+
+def told(game: Game, state: State, move: Action, verb: str = "played") -> str:
+    """Who makes a move and which, to open a sentence: "X played centre"."""
+    who = side_name(game, game.to_move(state))
+    return f"{who[:1].upper()}{who[1:]} {verb} {move_name(game, state, move)}"
 
 
 class Match:

@@ -1,6 +1,6 @@
-"""The computer's three levels."""
+"""The computer's three levels, and its searches of positions too large to solve."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -8,20 +8,32 @@ from typing import NamedTuple, TypeVar
 from ttt_teach.errors import InputError, as_seed, one_of
 from ttt_teach.games.board import BoardGame
 from ttt_teach.games.checked import ChanceMet, as_game, start_state
-from ttt_teach.games.naming import move_name, side_name
 from ttt_teach.games.ordering import ordered
-from ttt_teach.games.protocol import CHANCE, MAX, Action, Game, Player, State, opponent
+from ttt_teach.games.protocol import (
+    CHANCE,
+    MAX,
+    MAX_DEPTH,
+    Action,
+    Game,
+    Player,
+    State,
+    Value,
+    opponent,
+)
 from ttt_teach.games.tictactoe import TicTacToe
-from ttt_teach.games.wrappers import unwrapped
+from ttt_teach.games.variants import can_estimate, own_estimate
+from ttt_teach.games.wrappers import Wrapper, unwrapped
 from ttt_teach.notation import counted, number
-from ttt_teach.play.rerun import deepest_recorded, estimating
+from ttt_teach.play.match import told
 from ttt_teach.search.alphabeta import alphabeta
 from ttt_teach.search.deepening import iterative_deepening
 from ttt_teach.search.expectiminimax import expectiminimax
+from ttt_teach.trace.recording import SearchTooLarge
 from ttt_teach.trace.trace import Trace
 
 LEVELS = ("easy", "medium", "hard")
 THINKING_SECONDS = 0.9
+NODE_LIMIT = 30_000  # About what can be recorded while a learner waits.
 _SOLVED_AT_ONCE = 9  # Empty squares.
 
 T = TypeVar("T")
@@ -61,8 +73,7 @@ def decide(
     else:
         moves, rule = (medium_rule if level == "medium" else _easy_rule)(game, state)
         decision = Decision(state, _any_of(moves, dice), f"{rule}.")
-    who, move = side_name(game, game.to_move(state)), move_name(game, state, decision.move)
-    return decision._replace(reason=f"{who} played {move}. {decision.reason}")
+    return decision._replace(reason=f"{told(game, state, decision.move)}. {decision.reason}")
 
 
 def _easy_rule(game: Game, state: State) -> tuple[Sequence[Action], str]:
@@ -141,3 +152,36 @@ def _search(game: Game, state: State, dice: Random, depth: int | None) -> Decisi
 
 def _any_of(choices: Sequence[T], dice: Random) -> T:
     return choices[int(dice.random() * len(choices))]  # Alike in every Python, unlike choice().
+
+
+def estimating(game: Game) -> Game:
+    """`game`, calling an unfinished position even wherever it has no estimate of its own."""
+    return game if can_estimate(game) else _EvenIfUnknown(game)
+
+
+class _EvenIfUnknown(Wrapper):
+    note = "0 where there is no estimate"
+
+    def evaluate(self, state: State) -> Value:
+        estimate = own_estimate(self.game, state)
+        return 0 if estimate is None else estimate
+
+
+def deepest_recorded(
+    search: Callable[..., Trace], game: Game, state: State, most: int | None = None
+) -> Trace:
+    """The deepest search within the node limit, and of at most `most` plies."""
+    game = estimating(game)
+    trace = search(game, state=state, depth=1)
+    for depth in range(2, (most or MAX_DEPTH) + 1):
+        if not has_estimates(trace):
+            break
+        try:
+            trace = search(game, state=state, depth=depth, max_nodes=NODE_LIMIT)
+        except SearchTooLarge:
+            break
+    return trace
+
+
+def has_estimates(trace: Trace) -> bool:
+    return any(visit.is_estimate for visit in trace.root.walk())

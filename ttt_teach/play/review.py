@@ -11,7 +11,7 @@ from ttt_teach.games.naming import move_name, side_name
 from ttt_teach.games.protocol import MAX, MIN, Action, Game, Player, State, Value
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, listed, number
-from ttt_teach.play.match import Match
+from ttt_teach.play.match import Match, told
 from ttt_teach.search.alphabeta import alphabeta
 from ttt_teach.trace.recording import MAX_NODES
 from ttt_teach.trace.trace import Trace
@@ -112,7 +112,7 @@ class Reviewer:
         game = self._game
         player = game.to_move(state)
         before, after = self._value(state), self._value(game.result(state, move))
-        opening = f"{side_name(game, player)} plays {move_name(game, state, move)}"
+        opening = told(game, state, move, "plays")
         better: tuple[Action, ...] = ()
         if after == before:
             text = f"{opening}, {self._praise(player, state, move)}."
@@ -159,9 +159,8 @@ class Reviewer:
         result = self._result(value) if self._has_winner else f"a score of {number(value)}"
         lead = "With best play from here it is" if match.to_move else "The game ended in"
         if decisive:
-            side = side_name(self._game, decisive.player)
-            name = move_name(self._game, decisive.state, decisive.move)
-            return f"{lead} {result}, settled at move {decisive.number}, when {side} played {name}."
+            move = told(self._game, decisive.state, decisive.move)
+            return f"{lead} {result}, settled at move {decisive.number}, when {move}."
         if any(move.is_mistake for move in moves):
             return f"{lead} {result}, and no mistake changed that."
         return f"{lead} {result}, and nobody made a mistake."

@@ -39,7 +39,7 @@ class Series:
 
     @property
     def decision(self) -> Decision | None:
-        """The computer's latest."""
+        """The computer's latest decision in this game, if it has moved."""
         return self._decisions[max(self._decisions)] if self._decisions else None
 
     def play(self, move: Action) -> None:

@@ -11,7 +11,7 @@ from ttt_teach.games.board import BoardGame
 from ttt_teach.games.naming import move_name
 from ttt_teach.games.protocol import MAX, Action, Game
 from ttt_teach.games.wrappers import unwrapped
-from ttt_teach.play.hints import Hint
+from ttt_teach.play.explanations import Hint
 from ttt_teach.play.match import Match
 from ttt_teach.scenes.boards import Note, board_view, has_room_for_notes, playing_scene
 from ttt_teach.scenes.frames import state_text

@@ -12,7 +12,7 @@ from ttt_teach.games.checked import as_game
 from ttt_teach.games.naming import side_name
 from ttt_teach.games.protocol import MAX, MIN, Player
 from ttt_teach.games.tictactoe import TicTacToe
-from ttt_teach.play.hints import hints
+from ttt_teach.play.explanations import hints
 from ttt_teach.play.opponents import LEVELS, is_solved_at_once
 from ttt_teach.play.series import HUMAN, Series
 from ttt_teach.scenes.frames import BESIDE_PANEL

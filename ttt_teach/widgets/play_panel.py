@@ -6,10 +6,10 @@ from functools import cache
 import ipywidgets as stock
 
 from ttt_teach.games.tictactoe import TicTacToe
-from ttt_teach.play.rerun import NODE_LIMIT
+from ttt_teach.play.explanations import why
+from ttt_teach.play.opponents import NODE_LIMIT
 from ttt_teach.play.review import review
 from ttt_teach.play.series import Series
-from ttt_teach.play.why import why
 from ttt_teach.trace.recording import SearchTooLarge
 from ttt_teach.trace.trace import Trace
 from ttt_teach.widgets.controls import menu, show_if

@@ -6,7 +6,7 @@ from html import escape
 from ttt_teach.games.naming import move_name, side_name
 from ttt_teach.games.protocol import MAX, MIN
 from ttt_teach.notation import counted
-from ttt_teach.play.hints import Hint
+from ttt_teach.play.explanations import Hint
 from ttt_teach.play.review import Review
 from ttt_teach.play.series import Series
 
