@@ -23,6 +23,7 @@ class ConnectFour(BoardGame):
     """
 
     sides: ClassVar[Mapping[Player, str]] = {MAX: "Blue", MIN: "Orange"}
+    has_gravity = True
     initial = 0
 
     def __init__(self, moves: str | Sequence[int] = "", rows: int = 6, columns: int = 7) -> None:

@@ -1,39 +1,50 @@
 """What the sides and moves of any game are called."""
 
-from typing import cast
+from collections.abc import Mapping
 
-from ttt_teach.games.board import BoardGame
+from ttt_teach.games.kinds import boards_of, tree_of
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Game, Player, State
-from ttt_teach.games.tree import Tree
-from ttt_teach.games.wrappers import unwrapped
+from ttt_teach.games.wrappers import adds_chance, unwrapped
 from ttt_teach.notation import counted, shortened
 
 _NAMED_LEVELS = 8
+_MOST_LETTERS = 400
 
 
 def role_name(player: Player) -> str:
     return "chance" if player == CHANCE else player.upper()
 
 
+def side_names(game: Game) -> Mapping[Player, str]:
+    """The names that a game with a board has for its sides."""
+    if not (boards := boards_of(game)):
+        return {}
+    # A wrapper that makes a side random also names chance after that side.
+    return getattr(game, "sides", {}) if adds_chance(game) else boards.sides
+
+
 def side_name(game: Game, player: Player) -> str:
     """X or O where the game has its own names, else MAX or MIN."""
-    # Asked of the wrapper, which may have swapped who is MAX.
-    sides = cast(BoardGame, game).sides if isinstance(unwrapped(game), BoardGame) else {}
-    return sides.get(player) or role_name(player)
+    return side_names(game).get(player) or role_name(player)
 
 
 def move_name(game: Game, state: State, action: Action) -> str:
-    base = unwrapped(game)
-    if isinstance(base, Tree):
-        child = base.result(state, action)
-        return shortened(base.node(child).move or base.name(child), 24)
-    return base.move_name(action) if isinstance(base, BoardGame) else shortened(str(action), 24)
+    if tree := tree_of(game):
+        child = tree.result(state, action)
+        return shortened(tree.node(child).move or tree.name(child), 24)
+    boards = boards_of(game)
+    return boards.move_words(state, action) if boards else shortened(str(action), 24)
+
+
+def state_text(game: Game, state: State) -> str:
+    """How a game without a board shows a position."""
+    text = tree.name(state) if (tree := tree_of(game)) else str(state)
+    return text if len(text) <= _MOST_LETTERS else text[:_MOST_LETTERS] + "…"
 
 
 def tree_in_words(game: Game) -> str:
     """Who moves at each level of a tree, and how many leaves it has. Empty for any other game."""
-    tree = unwrapped(game)
-    if not isinstance(tree, Tree):
+    if not (tree := tree_of(game)):
         return ""
     levels, states = [], [tree.initial]
     while inner := [state for state in states if not tree.is_terminal(state)]:
@@ -60,8 +71,7 @@ def tree_in_words(game: Game) -> str:
 
 def verdict(game: Game, state: State) -> str | None:
     """How a board game ended: "X has won". Other games have only a score."""
-    base = unwrapped(game)  # A wrapper may score a loss as 0.
-    if not isinstance(base, BoardGame):
+    if not (boards := boards_of(game)):
         return None
-    result = base.utility(state)
-    return f"{side_name(base, MAX if result > 0 else MIN)} has won" if result else "It is a draw"
+    result = unwrapped(game).utility(state)  # A wrapper may score a loss as 0.
+    return f"{boards.sides[MAX if result > 0 else MIN]} has won" if result else "It is a draw"

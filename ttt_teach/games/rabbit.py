@@ -101,6 +101,7 @@ class RabbitAndWolves(BoardGame):
     """
 
     sides: ClassVar[Mapping[Player, str]] = {MAX: "Rabbit", MIN: "Wolf"}
+    pieces_move = True
     initial = 0
 
     def __init__(self, position: str = "e1", *, turn: str | None = None) -> None:

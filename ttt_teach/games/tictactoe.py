@@ -7,7 +7,7 @@ from operator import and_
 from typing import Any, ClassVar
 
 from ttt_teach.errors import InputError, brief, flag, one_of, whole_number
-from ttt_teach.games.board import Board, BoardGame
+from ttt_teach.games.board import Board, BoardGame, square_name
 from ttt_teach.games.board_text import read_board
 from ttt_teach.games.lines import cells_of, lines_of, symmetries, winning_lines
 from ttt_teach.games.protocol import MAX, MIN, Player
@@ -15,11 +15,6 @@ from ttt_teach.games.protocol import MAX, MIN, Player
 MAX_SIDE = 19
 _REMEMBERED_CELLS = 9  # Up to here a game has so few positions that it keeps the moves of each.
 _SYMMETRIC_MARKS = 2  # With more marks, few boards are symmetric enough to repay the test.
-_SQUARE_NAMES = (
-    *("top left", "top middle", "top right"),
-    *("middle left", "centre", "middle right"),
-    *("bottom left", "bottom middle", "bottom right"),
-)
 
 
 @lru_cache(maxsize=4)
@@ -161,10 +156,7 @@ class TicTacToe(BoardGame):
         return Board("marks", self.rows, self.columns, cells, line)
 
     def move_name(self, action: int) -> str:
-        if self.rows == self.columns == 3:
-            return _SQUARE_NAMES[action]
-        row, column = divmod(action, self.columns)
-        return f"row {row + 1}, column {column + 1}"
+        return square_name(action, self.rows, self.columns)
 
     def move_cells(self, state: int, action: int) -> tuple[int, ...]:
         return (action,)

@@ -1,11 +1,11 @@
 """A game with another evaluation, or with one side playing at random."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from ttt_teach.errors import InputError, brief, flag, one_of
 from ttt_teach.games.checked import as_game, ask_score
-from ttt_teach.games.naming import side_name
+from ttt_teach.games.naming import side_name, side_names
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Game, Player, State, Value, opponent
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.values import probabilities_of, uniform
@@ -76,7 +76,7 @@ class _RandomSide(Wrapper):
         super().__init__(game)
         self._player = player
         self.note = f"{side_name(game, player)} plays at random"
-        if isinstance(sides := getattr(game, "sides", None), Mapping) and player in sides:
+        if sides := side_names(game):
             # With two random sides, a chance node could be either.
             self.sides = {**sides, CHANCE: CHANCE if CHANCE in sides else sides[player]}
 

@@ -1,12 +1,17 @@
 """Draws a board at any size, from a tree node's thumbnail to the one that is played on."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from string import ascii_lowercase
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from ttt_teach.games.board import Board, BoardGame
-from ttt_teach.games.protocol import MAX, MIN, State
+from ttt_teach.errors import InputError
+from ttt_teach.games.board import Board, Boards
+from ttt_teach.games.kinds import boards_of
+from ttt_teach.games.naming import move_name, state_text
+from ttt_teach.games.protocol import MAX, MIN, Action, Game, State
+from ttt_teach.notation import shortened
 from ttt_teach.scenes.scene import (
     Glyph,
     Layer,
@@ -18,14 +23,18 @@ from ttt_teach.scenes.scene import (
     cross,
     discs,
     packed,
+    paragraph,
     segments,
     text,
 )
 
 _LARGE_CELL = 34  # From here up, lines are drawn thick.
+_LARGEST_BOARD, _LARGEST_CELL = 320, 84
+_ROOMY_CELL = 64  # Holds three lines of text.
+_MARGIN = 20  # For coordinates, right of and under a large board.
 
 
-def cell_centre(board: Board, cell: int, size: float) -> Point:
+def _cell_centre(board: Board, cell: int, size: float) -> Point:
     """Measured from the middle of the board."""
     row, column = divmod(cell, board.columns)
     return (column + 0.5 - board.columns / 2) * size, (row + 0.5 - board.rows / 2) * size
@@ -38,7 +47,7 @@ def board_glyph(
     """`size` is a cell's side, and `latest` the cells that the last move touched."""
 
     def centres(cells: Iterable[int]) -> list[Point]:
-        return [cell_centre(board, cell, size) for cell in cells]
+        return [_cell_centre(board, cell, size) for cell in cells]
 
     def holding(piece: str) -> list[Point]:
         return centres(cell for cell, held in enumerate(board.cells) if held == piece)
@@ -109,11 +118,6 @@ def _line_ends(board: Board) -> list[int]:
     return ends
 
 
-_WIDEST, _LARGEST_CELL = 320, 84
-_ROOMY_CELL = 64  # Holds three lines of text.
-_MARGIN = 20  # For coordinates, right of and under a large board.
-
-
 class Note(NamedTuple):
     """Something to say about an empty cell."""
 
@@ -121,56 +125,54 @@ class Note(NamedTuple):
     is_marked: bool = False
 
 
-def cell_size(board: Board) -> int:
-    return min(_LARGEST_CELL, _WIDEST // max(board.rows, board.columns))
+def _playing_cell(board: Board) -> int:
+    return min(_LARGEST_CELL, _LARGEST_BOARD // max(board.rows, board.columns))
 
 
-def has_room_for_notes(board: Board) -> bool:
-    return cell_size(board) >= _ROOMY_CELL and board.style == "marks"
+def _margin(boards: Boards, board: Board) -> int:
+    """Tic-tac-toe's squares have names, and need no coordinates."""
+    is_named = board.rows == board.columns == 3 and not (boards.has_gravity or boards.pieces_move)
+    return 0 if is_named else _MARGIN
 
 
-def playing_scene(board: Board, latest: tuple[int, ...], notes: Mapping[int, Note]) -> Scene:
-    size = cell_size(board)
+def _playing_scene(
+    boards: Boards, board: Board, latest: tuple[int, ...], notes: Mapping[int, Note]
+) -> Scene:
+    size = _playing_cell(board)
     scene, marks = board_scene(board, size, latest), []
     for cell, (lines, is_marked) in notes.items():
-        x, y = cell_centre(board, cell, size)
+        x, y = _cell_centre(board, cell, size)
         shapes = [box("marked", (0, 0), size * 0.88, size * 0.88, 1)] if is_marked else []
         for row, line in enumerate(lines):
             shapes.append(text("text" if row else "value", 0, 18 * (row - 1), line))
         marks.append(Mark(x + scene.width / 2, y + scene.height / 2, tuple(shapes)))
-    if margin := _margin(board):
-        marks.append(Mark(2, 2, _coordinates(board, size)))
+    if margin := _margin(boards, board):
+        marks.append(Mark(2, 2, _coordinates(boards, board, size)))
     layers = (*scene.layers, Layer(marks=tuple(marks)))
     return Scene(scene.width + margin, scene.height + margin, layers)
 
 
-def _margin(board: Board) -> int:
-    """Tic-tac-toe's squares have names, and need no coordinates."""
-    return 0 if (board.style, board.rows, board.columns) == ("marks", 3, 3) else _MARGIN
-
-
-def _coordinates(board: Board, size: int) -> Glyph:
+def _coordinates(boards: Boards, board: Board, size: int) -> Glyph:
     """As the game's moves are written: a chessboard's letters and ranks, or numbers from 1."""
-    is_chessboard = board.style == "checkers"
     right, bottom = (count * size + 2 + _MARGIN / 2 for count in (board.columns, board.rows))
     every = 1 if size >= _MARGIN else 2
     shapes = []
     for column in range(0, board.columns, every):
-        name = ascii_lowercase[column] if is_chessboard else str(column + 1)
+        name = ascii_lowercase[column] if boards.pieces_move else str(column + 1)
         shapes.append(text("note", (column + 0.5) * size, bottom, name))
-    for row in range(0, 0 if board.style == "discs" else board.rows, every):
-        name = str(board.rows - row if is_chessboard else row + 1)
+    for row in range(0, 0 if boards.has_gravity else board.rows, every):
+        name = str(board.rows - row if boards.pieces_move else row + 1)
         shapes.append(text("note", right, (row + 0.5) * size, name))
     return tuple(shapes)
 
 
 def board_view(
-    game: BoardGame, state: State, latest: tuple[int, ...] = (), notes: Mapping[int, Note] = {}
+    boards: Boards, state: State, latest: tuple[int, ...] = (), notes: Mapping[int, Note] = {}
 ) -> dict[str, Any]:
-    """There is a button for each cell, row by row; or where discs drop, for each column."""
-    board = game.board(state)
-    pieces = {"X": game.sides[MAX], "O": game.sides[MIN], ".": "empty"}
-    if board.style == "discs":
+    """For web/board.js: a button for each cell, row by row; or under gravity, for each column."""
+    board = boards.board(state)
+    pieces = {"X": boards.sides[MAX], "O": boards.sides[MIN], ".": "empty"}
+    if boards.has_gravity:
         stacks = (board.cells[column :: board.columns][::-1] for column in range(board.columns))
         names = [
             f"Column {column}, {', '.join(pieces[piece] for piece in stack.strip('.') or '.')}"
@@ -185,10 +187,102 @@ def board_view(
             if note := notes.get(cell):
                 words += [*filter(None, note.lines), *(["marked"] if note.is_marked else [])]
             names.append(", ".join(words))
-    picture = packed(playing_scene(board, latest, notes))
     return {
-        "picture": picture,
+        "picture": packed(_playing_scene(boards, board, latest, notes)),
         "columns": board.columns,
-        "margin": _margin(board),
+        "margin": _margin(boards, board),
         "buttons": names,
     }
+
+
+class Tabletop:
+    """The current position of any game in play. It turns a click into a move.
+
+    Buttons are numbered: first the board's, then a named one for each move that no click on the
+    board can single out, such as a pass. In a game without a board, that is every move.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self._game, self._boards = game, boards_of(game)
+        self.has_room_for_notes = False
+        if self._boards:
+            board = self._boards.board(game.initial)
+            is_roomy = _playing_cell(board) >= _ROOMY_CELL and board.style == "marks"
+            self.has_room_for_notes = is_roomy and not self._boards.pieces_move
+        self._state: object = object()
+        self.show([game.initial], [])
+
+    def show(self, states: Sequence[State], moves: Sequence[Action]) -> None:
+        """Catches up with a game so far. A lifted piece stays lifted until the position changes."""
+        game, boards, state = self._game, self._boards, states[-1]
+        self._latest = boards.move_cells(states[-2], moves[-1]) if boards and moves else ()
+        if state == self._state:
+            return
+        self._state = state
+        self._lifted: int | None = None  # The cell of a piece that is about to move.
+        legal = () if game.is_terminal(state) else game.actions(state)
+        paths = [(boards.move_cells(state, move) if boards else (), move) for move in legal]
+        sharing = Counter(cells for cells, _ in paths)
+        self._clickable = {cells: move for cells, move in paths if cells and sharing[cells] == 1}
+        self._named = [move for cells, move in paths if cells not in self._clickable]
+
+    def view(self, notes: Iterable[tuple[Action, Note]] = ()) -> dict[str, Any]:
+        """The board or else the state as text, and the named moves, numbered from `firstMove`."""
+        game, boards, state = self._game, self._boards, self._state
+        # Moves that look alike on the board are told apart as the game itself writes them.
+        names = [
+            shortened(str(move), 24) if boards else move_name(game, state, move)
+            for move in self._named
+        ]
+        view = {"board": None, "state": "", "moves": names, "firstMove": self._board_buttons()}
+        if not boards:
+            return view | {"state": state_text(game, state)}
+        if self._lifted is not None:
+            ends = [cells[-1] for cells in self._clickable if cells[:-1] == (self._lifted,)]
+            latest: tuple[int, ...] = (self._lifted,)
+            on_cells = dict.fromkeys(ends, Note(is_marked=True))
+        else:
+            latest = self._latest
+            on_cells = {
+                cells[-1]: note if self.has_room_for_notes else Note(is_marked=True)
+                for move, note in notes
+                if (self.has_room_for_notes or note.is_marked)
+                and (cells := boards.move_cells(state, move))
+            }
+        return view | {"board": board_view(boards, state, latest, on_cells)}
+
+    def scene(self, text_width: float) -> Scene:
+        """The board, or else the state as a paragraph of that width."""
+        if not self._boards:
+            return paragraph(state_text(self._game, self._state), text_width)
+        return _playing_scene(self._boards, self._boards.board(self._state), self._latest, {})
+
+    def click(self, button: int) -> list[Action]:
+        """The move that a button makes, or none if it only lifts a piece."""
+        boards, named = self._boards, button - self._board_buttons()
+        if not boards or named >= 0:
+            return self._named[named : named + 1]
+        board, paths = boards.board(self._state), self._clickable
+        if boards.has_gravity:
+            fitting = [cells for cells in paths if cells[-1] % board.columns == button]
+        elif (self._lifted, button) in paths:
+            fitting = [(cast(int, self._lifted), button)]
+        elif any(cells[:-1] == (button,) for cells in paths):
+            self._lifted = button
+            return []
+        else:
+            fitting = [cells for cells in paths if cells[-1] == button and self._lifted is None]
+        if len(fitting) == 1:
+            return [paths[fitting[0]]]
+        if boards.pieces_move:
+            raise InputError("Click a piece that can move, then a marked square.")
+        if board.cells[button] == ".":  # Under gravity, this is the top of the column.
+            advice = " Choose a move under the board." if self._named else ""
+            raise InputError(f"A click there makes no move.{advice}")
+        raise InputError("That column is full." if boards.has_gravity else "That square is taken.")
+
+    def _board_buttons(self) -> int:
+        if not self._boards:
+            return 0
+        board = self._boards.board(self._state)
+        return board.columns if self._boards.has_gravity else len(board.cells)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ttt_teach.errors import InputError
 from ttt_teach.games.board import BoardGame
-from ttt_teach.games.naming import move_name, side_name
+from ttt_teach.games.naming import move_name, side_name, state_text
 from ttt_teach.games.protocol import MAX, MIN, Action, Game, State, Value
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.values import exact
@@ -87,7 +87,6 @@ class Frames(ABC):
 FULL_WIDTH, BESIDE_PANEL = 900, 560
 _MOST_HEIGHT = 440
 MOST_NODES = 150
-_MOST_LETTERS = 400
 
 _OVER = Jump("Over", "Over this subtree", "ArrowDown")
 _OUT = Jump("Out", "Out to the parent", "ArrowUp")
@@ -122,13 +121,6 @@ def counts(nodes: int, leaves: int, cutoffs: int | None, table_hits: int = 0) ->
     parts = [counted(nodes, "node"), counted(leaves, "leaf", "leaves")]
     parts += [] if cutoffs is None else [counted(cutoffs, "cutoff")]
     return " · ".join([*parts, counted(table_hits, "table hit")] if table_hits else parts)
-
-
-def state_text(game: Game, state: State) -> str:
-    """How a game without a board shows a position."""
-    tree = unwrapped(game)
-    text = tree.name(state) if isinstance(tree, Tree) else str(state)
-    return text if len(text) <= _MOST_LETTERS else text[:_MOST_LETTERS] + "…"
 
 
 def position_panel(game: Game, state: State, before: State, action: Action) -> Scene | str | None:

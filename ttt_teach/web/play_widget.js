@@ -7,7 +7,7 @@ import { tellKernel } from "./kernel.js";
 /**
  * @typedef {{
  *   board: import("./board.js").BoardView | null, state: string, moves: string[],
- *   status: string, busy: boolean,
+ *   firstMove: number, status: string, busy: boolean,
  * }} View
  */
 
@@ -29,10 +29,13 @@ function render({ model, el }) {
     const view = model.get("view");
     const hadFocus = moves.contains(document.activeElement);
     board.root.hidden = !view.board;
-    state.hidden = moves.hidden = Boolean(view.board);
+    state.hidden = Boolean(view.board);
+    moves.hidden = !view.moves.length;
     if (view.board) board.show(view.board);
     state.textContent = view.state;
-    moves.replaceChildren(...view.moves.map((name, pick) => button(name, () => send(pick))));
+    moves.replaceChildren(
+      ...view.moves.map((name, pick) => button(name, () => send(view.firstMove + pick))),
+    );
     if (hadFocus) root.focus({ preventScroll: true });
     status.textContent = view.status;
   }
