@@ -21,7 +21,7 @@ TRACES = {
 REDRAW = """
 import io, ipywidgets
 from ttt_teach.scenes.frames import SearchFrames
-from ttt_teach.export.figures import scene_figure
+from ttt_teach.exports.figures import scene_figure
 
 def redrawn(trace, step):
     reel, steps = SearchFrames(trace), iter(range(step, len(trace)))

@@ -52,3 +52,9 @@ def test_a_search_loads_no_heavy_library():
 def test_everything_imports_without_the_classroom_extra():
     hidden = "import sys; sys.modules.update(fastapi=None, uvicorn=None, segno=None)"
     assert run(f"{hidden}\nfrom ttt_teach import *\nprint(LocalServer.__name__)") == "LocalServer\n"
+
+
+def test_no_module_has_a_public_name():
+    # Once imported, it would take the place of the function.
+    modules = {path.stem for path in Path(ttt_teach.__file__).parent.iterdir()}
+    assert modules.isdisjoint(ttt_teach.__all__)

@@ -33,8 +33,8 @@ _HOMES = {
     "load_tree": "formats.saved",
     "save_tree": "formats.saved",
     "worked_solution": "solution.worked",
-    "draw": "export.exporting",
-    "export": "export.exporting",
+    "draw": "exports.exporting",
+    "export": "exports.exporting",
     # Widgets
     "Stepper": "widgets.stepper",
     "Compare": "widgets.compare",
@@ -44,15 +44,15 @@ _HOMES = {
     "Predict": "widgets.predict",
     # Exercises
     "random_tree": "practice.generator",
-    "write_worksheets": "export.worksheets",
+    "write_worksheets": "exports.worksheets",
     "check": "widgets.report",
     # Experiments
-    "tournament": "export.experiments",
-    "sweep": "export.experiments",
-    "watch_deepening": "export.experiments",
-    "chart": "export.charts",
-    "position_graph": "export.position_graph",
-    "draw_graph": "export.position_graph",
+    "tournament": "exports.experiments",
+    "sweep": "exports.experiments",
+    "watch_deepening": "exports.experiments",
+    "chart": "exports.charts",
+    "position_graph": "exports.position_graph",
+    "draw_graph": "exports.position_graph",
     "LocalServer": "classroom.local",
 }
 __all__ = list(_HOMES)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.lab import press
 from tests.classroom.harness import X_WINS, running
 from ttt_teach import TicTacToe, alphabeta
-from ttt_teach.export.page import stepper_page
+from ttt_teach.exports.page import stepper_page
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 AIMA = "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]"

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import press
 from ttt_teach import TicTacToe, Tree, alphabeta, mcts
-from ttt_teach.export.page import stepper_page
+from ttt_teach.exports.page import stepper_page
 
 
 @pytest.fixture

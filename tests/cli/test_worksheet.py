@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ttt_teach import InputError, write_worksheets
-from ttt_teach.export.worksheets import Page
+from ttt_teach.exports.worksheets import Page
 
 
 def run(folder, options):

@@ -11,7 +11,7 @@ FOLDER = Path(__file__).parents[2] / "notebooks"
 CODE_BLOCK = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)
 # Numbers that claim nothing: links, and the numbers of lessons, exercises and list items.
 LABELS = re.compile(
-    r"\]\([^)]*\)|\b(?:[Ll]essons?|Exercise|Hint|SearchSetup|Bug) \d+(?:(?: to | and )\d+)?"
+    r"\]\([^)]*\)|\b(?:[Ll]essons?|Exercise|Hint|Problem|Bug) \d+(?:(?: to | and )\d+)?"
     r"|\[\d\d |^# \d\d |^ *\d+\. ",
     re.MULTILINE,
 )

@@ -6,7 +6,7 @@ import pytest
 
 from tests.oracle import tree_value
 from ttt_teach import InputError, Practice, write_worksheets
-from ttt_teach.export.worksheets import _distinct_pages
+from ttt_teach.exports.worksheets import _distinct_pages
 from ttt_teach.practice.generator import Recipe
 from ttt_teach.search.conventions import Conventions
 

@@ -28,8 +28,8 @@ def command(
 ) -> None:
     """Save a search as a picture, a worked solution, or a page that holds the stepper."""
     # Here, so that --help does not wait for matplotlib.
-    from ttt_teach.export.exporting import checked_kind, export
-    from ttt_teach.export.page import MAX_PAGE_NODES
+    from ttt_teach.exports.exporting import checked_kind, export
+    from ttt_teach.exports.page import MAX_PAGE_NODES
 
     if request.reads(output):
         raise InputError(

@@ -20,7 +20,7 @@ class Saver:
 
     def save(self, tree: Tree, trace: Trace, path: FileName, overwrite: bool) -> None:
         """The tree itself to a .json file, and its search to any kind that `export` writes."""
-        from ttt_teach.export.exporting import KINDS, export, kind_of  # It loads matplotlib.
+        from ttt_teach.exports.exporting import KINDS, export, kind_of  # It loads matplotlib.
 
         file = as_path(path)
         is_tree = file.suffix.lower() == ".json"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ttt_teach.export.output import Output, scene_picture
+from ttt_teach.exports.output import Output, scene_picture
 from ttt_teach.scenes.scene import Scene
 
 

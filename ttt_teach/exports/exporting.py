@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ttt_teach.errors import InputError, flag
-from ttt_teach.export.output import Picture, scene_picture
-from ttt_teach.export.page import stepper_page
+from ttt_teach.exports.output import Picture, scene_picture
+from ttt_teach.exports.page import stepper_page
 from ttt_teach.formats.files import FileName, as_path, require_writable, write_atomically
 from ttt_teach.formats.reader import read_tree
 from ttt_teach.games.checked import as_game
@@ -57,7 +57,7 @@ def export(
     elif every_step:
         data = _slides(searched(subject), caption)
     elif kind == ".dot":
-        from ttt_teach.export.dot import dot_source  # It loads graphviz.
+        from ttt_teach.exports.dot import dot_source  # It loads graphviz.
 
         data = dot_source(_chosen_still(subject, step, blank, caption)).encode()
     else:
@@ -95,13 +95,13 @@ def kind_of(file: Path) -> str | None:
 def _picture(scene: Scene, description: str, kind: str) -> bytes:
     if kind == ".svg":
         return scene_svg(scene, description).encode()
-    from ttt_teach.export.figures import pdf_bytes, png_bytes
+    from ttt_teach.exports.figures import pdf_bytes, png_bytes
 
     return pdf_bytes([scene], description) if kind == ".pdf" else png_bytes(scene, description)
 
 
 def _slides(trace: Trace, caption: bool) -> bytes:
-    from ttt_teach.export.figures import pdf_bytes
+    from ttt_teach.exports.figures import pdf_bytes
 
     if len(trace) > MAX_PDF_PAGES:
         raise InputError(

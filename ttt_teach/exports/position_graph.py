@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ttt_teach.errors import InputError, brief, flag, whole_number
-from ttt_teach.export.output import Picture
+from ttt_teach.exports.output import Picture
 from ttt_teach.games.board import Board, BoardGame
 from ttt_teach.games.checked import as_game
 from ttt_teach.games.protocol import MAX_DEPTH, Game, State

@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any, cast
 
 from ttt_teach.errors import InputError, brief, flag, one_of
-from ttt_teach.export.output import Picture
+from ttt_teach.exports.output import Picture
 from ttt_teach.games.values import as_score
 from ttt_teach.notation import printable
 from ttt_teach.scenes.svg import colour
@@ -42,7 +42,7 @@ def chart(
 
     Bars lie flat, a group for each x. `log` puts y on a logarithmic scale.
     """
-    from ttt_teach.export.figures import page_figure, plain_matplotlib
+    from ttt_teach.exports.figures import page_figure, plain_matplotlib
 
     series = _checked(series, flag("log", log))
     bars = one_of("kind", kind, ("lines", "bars")) == "bars"

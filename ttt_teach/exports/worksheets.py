@@ -69,7 +69,7 @@ def write_set(
     paper: str,
     on_page: Callable[[], object] = lambda: None,
 ) -> Worksheets:
-    from ttt_teach.export.figures import page_figure, pdf_writer
+    from ttt_teach.exports.figures import page_figure, pdf_writer
 
     seed, count = as_seed(seed), whole_number("count", count, 1, MOST_SHEETS)
     problems = _distinct_pages(recipe, seed, one_of("paper", paper, PAPERS))
@@ -86,8 +86,8 @@ def write_set(
         for sheet, page in enumerate(pages, 1):
             blank = page.blank(f"Sheet {sheet}")
             answers = page.answers(f"Key to sheet {sheet} of set {seed}")
-            add_sheet(page_figure(*PAPERS[paper], blank))
-            add_key(page_figure(*PAPERS[paper], answers))
+            add_sheet(page_figure(*PAPERS[page.paper], blank))
+            add_key(page_figure(*PAPERS[page.paper], answers))
             on_page()
     write_together({paths[0]: sheets.getvalue(), paths[1]: key.getvalue()})
     return Worksheets(*paths, tuple(page.seed for page in pages))
