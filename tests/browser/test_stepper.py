@@ -26,7 +26,7 @@ def test_a_small_search_by_mouse_keys_and_python(run_cells):
     press(area, "Next cutoff")
     is_at(13)
     expect(area).to_contain_text("7 nodes · 4 leaves · 1 cutoff")
-    expect(area.locator("[aria-current]")).to_have_text("skip(moves)")
+    expect(area.locator("[aria-current]")).to_have_text("if alpha >= beta:")
     for key, step in [("Home", 0), ("ArrowDown", 9), ("ArrowRight", 10), ("ArrowUp", 15)]:
         keys.press(key)
         is_at(step)

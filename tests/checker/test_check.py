@@ -70,7 +70,9 @@ def test_trace_of_passing_code_shows_its_own_lines_and_returns():
     assert isinstance(trace, Trace)
     assert trace.evaluated_leaves == [0, 1, 2, 3, 6, 7, 8]  # As in Russell and Norvig's figure.
     assert [child.label for child in trace.root.children] == ["3", "≤2", "2"]
-    lines = {step.text: trace.replay.source[trace.replay.line(step)].strip() for step in trace}
+    lines = {
+        step.text: trace.replay.source[trace.replay.marks(step).lines[0]].strip() for step in trace
+    }
     assert lines["Your function reads the leaf 12."] == "return node"
     assert lines["Your function returns 2 from C."] == "return best"
     assert "Your function enters C, where MIN is to move, with α = 3 and β = ∞." in lines

@@ -22,7 +22,7 @@ def test_program_gets_its_verdict(name):
         assert SearchFrames(trace).frame(len(trace) - 1).tree.layers
         for step in trace:
             assert step.text.endswith(".")
-            assert trace.replay.source[trace.replay.line(step)].strip()
+            assert trace.replay.source[trace.replay.marks(step).lines[0]].strip()
 
 
 def test_corpus_holds_every_mistake():

@@ -74,7 +74,9 @@ def test_monte_carlo_lines_jumps_and_counts(game):
     search = mcts(game, 40, seed=1)
     source, leaders = frames_of(search, "The test").source, [step.best_move for step in search]
     for index, (step, frame) in enumerate(zip(search, frames(search), strict=True)):
-        method = next(line for line in source[frame.line :: -1] if line.startswith("def "))
+        method = next(
+            line for line in source[frame.marks.lines[0] :: -1] if line.startswith("def ")
+        )
         assert method.startswith(f"def {step.phase.replace(' ', '_')}(")
         assert frame.jumps[0] == (min(index // 4 * 4 + 4, 159) if index < 159 else None)
         changes = (later for later in range(index, 160) if leaders[later] != leaders[index])

@@ -48,7 +48,8 @@ def test_steps_rebuilt_in_any_order_match_a_log_kept_during_the_search(nested):
 def test_a_cutoff_names_the_ancestor_that_set_the_bound():
     (shallow,) = [step for step in alphabeta(AIMA) if step.kind == "cutoff"]
     assert shallow.text == (
-        "Cutoff (α > β): C is worth at most 2, and MAX already has 3 at A, so 4 and 6 are skipped."
+        "Cutoff (α = 3 ≥ β = 2): C is worth at most 2, and MAX already has 3 at A, "
+        "so 4 and 6 are skipped."
     )
     (deep,) = [step for step in alphabeta([5, [[[1, 9], 7]]]) if step.kind == "cutoff"]
     assert deep.text.startswith("Deep cutoff")
@@ -64,9 +65,16 @@ def test_a_return_says_whether_it_is_exact():
 @pytest.mark.parametrize("search", [minimax, alphabeta])
 def test_each_step_points_at_its_line_of_the_real_source(search):
     trace = search(AIMA)
-    words = {"enter": "def", "leaf": "utility", "cutoff": "skip", "return": "return best"}
+    words = {
+        "enter": "def",
+        "leaf": "utility",
+        "cutoff": "if alpha >= beta:",
+        "return": "return best",
+    }
     for step in trace:
-        assert words.get(step.kind, "best") in trace.replay.source[trace.replay.line(step)]
+        assert (
+            words.get(step.kind, "best") in trace.replay.source[trace.replay.marks(step).lines[0]]
+        )
 
 
 def test_indexing_works_like_a_list():

@@ -5,6 +5,7 @@ import sys
 from fractions import Fraction
 from functools import cache
 from math import inf
+from typing import NamedTuple
 
 from ttt_teach.games.tree import Node, Tree
 from ttt_teach.notation import number
@@ -106,19 +107,35 @@ def holds(bound, claimed, true):
     }[bound]
 
 
+SHOWN = ("minimax", "alphabeta", "negamax", "expectiminimax", "star1")
+
+
+class Call(NamedTuple):
+    caller: int | None  # The line of the call that made it.
+    held: list  # Each line that ran, with the variables before it. Last, those at the end.
+    returned: object
+
+
 def watched(search, *arguments, **options):
-    """The trace, and for each call in order of return: its locals at both ends, and lines run."""
-    calls = []
+    """The trace, and what each call of the displayed function did, in the order of return."""
+    calls, running = [], []
+
+    def line_of(frame):
+        return frame.f_lineno - frame.f_code.co_firstlineno - 1  # Less the decorator.
 
     def on_call(frame, event, _):
-        if frame.f_code.co_name != "search":
+        if frame.f_code.co_name not in SHOWN or "<locals>" not in frame.f_code.co_qualname:
             return None
-        entry, lines = dict(frame.f_locals), []
+        if not running:
+            calls.clear()  # Negamax starts again when it sees a side move twice.
+        caller, held = line_of(running[-1]) if running else None, []
+        running.append(frame)
 
-        def on_line(frame, event, _):
-            lines.append(frame.f_lineno - frame.f_code.co_firstlineno - 1)  # Less the decorator.
+        def on_line(frame, event, result):
+            held.append((line_of(frame), dict(frame.f_locals)))
             if event == "return":
-                calls.append((entry, dict(frame.f_locals), lines))
+                running.pop()
+                calls.append(Call(caller, held, result))
             return on_line
 
         return on_line
@@ -131,32 +148,66 @@ def watched(search, *arguments, **options):
         sys.settrace(before)
 
 
+def variable(held, *names):
+    found = [held[name] for name in names if name in held]
+    assert found, f"The displayed search has no variable {names[0]}, of which the stepper speaks."
+    return found[0]
+
+
 def check_steps(trace, calls):
-    """Every step has a sentence, and shows a line that ran and the variables that were held."""
+    """Every step has a sentence, and shows the lines that ran and the variables that were held."""
     assert len(calls) == trace.nodes
+    source = trace.replay.source
     for step in trace:
-        visit, line = step.visit, trace.replay.line(step)
-        entry, final, lines = calls[visit.row]
-        sign = entry.get("side", 1)
+        visit, (marked, caller) = step.visit, trace.replay.marks(step)
+        call = calls[visit.row]
         assert step.text.endswith(".")
         assert not step.text[0].islower()
         assert not any(word in step.text for word in ("None", "nan", "inf", "Fraction"))
-        if step.kind == "enter":
-            assert line == 0
-        elif step.kind in ("leaf", "return"):
-            assert line == lines[-1]
+        sign = call.held[0][1].get("side", 1)
+        assert sign * call.returned == visit.value
+        if step.kind in ("enter", "leaf", "return"):
+            assert caller == call.caller
+            assert marked[0] == (0 if step.kind == "enter" else call.held[-1][0])
         else:
-            assert line in lines
-            assert ("skip(" in trace.replay.source[line]) == (step.kind == "cutoff")
-        if "alpha" in entry:
-            assert sorted([sign * entry["alpha"], sign * entry["beta"]]) == list(visit.window)
-        if step.kind == "return" and not getattr(trace.replay, "fail_hard", False):
-            if "floor" in final:
-                assert trace.replay.span(visit, step.answered) == (final["floor"], final["ceiling"])
-            else:
-                assert sign * final.get("best", final.get("total")) == step.progress.best
+            ran, held = after_child(call, step.answered, source)
+            assert marked and set(marked) <= set(ran)
+            assert ("break" in source[marked[-1]] or "return" in source[marked[-1]]) == (
+                step.kind == "cutoff"
+            )
+            check_variables(trace, step, held, sign)
+        if step.kind in ("enter", "leaf") and trace.replay.has_window:
+            assert window_in(call.held[0][1], sign) == visit.window
     last = trace[-1]
     assert (last.nodes, last.leaves, last.cutoffs) == (trace.nodes, trace.leaves, trace.cutoffs)
+
+
+def after_child(call, answered, source):
+    """The lines that ran between this child's return and the next round, and what was held then."""
+    name = source[0].removeprefix("def ").partition("(")[0]
+    starts = [i for i, (line, _) in enumerate(call.held) if f"{name}(" in source[line]]
+    ran = []
+    for line, held in call.held[starts[answered - 1] + 1 :]:
+        ran.append(line)
+        if source[line].lstrip().startswith(("for ", "break", "return")):
+            return ran, held
+    raise AssertionError("The call never ended.")
+
+
+def window_in(held, sign):
+    alpha, beta = variable(held, "alpha"), variable(held, "beta")
+    return (alpha, beta) if sign == 1 else (-beta, -alpha)
+
+
+def check_variables(trace, step, held, sign):
+    shown, replay = step.progress, trace.replay
+    if replay.has_window:
+        assert window_in(held, sign) == (shown.alpha, shown.beta), f"at {step}"
+    if step.visit.player == "chance" and replay.has_window:
+        span = variable(held, "floor"), variable(held, "ceiling")
+        assert replay.span(step.visit, step.answered) == span
+    elif "table" in held or "fail-hard" not in trace.conventions:
+        assert sign * variable(held, "best", "total") == shown.best, f"at {step}"
 
 
 def texts(trace):

@@ -15,7 +15,7 @@ from ttt_teach.search.alphabeta import alphabeta
 from ttt_teach.search.minimax import minimax
 from ttt_teach.trace import sentences
 from ttt_teach.trace.recording import MAX_NODES, SearchSetup
-from ttt_teach.trace.replay import Bound, Replay, Step, Variables, Visit
+from ttt_teach.trace.replay import Bound, Marks, Replay, Step, Variables, Visit
 from ttt_teach.trace.trace import Trace
 
 
@@ -158,10 +158,11 @@ class Observed(Replay):
                 return Bound.AT_LEAST
         return Bound.EXACT if visit.value == true else Bound.UNKNOWN
 
-    def line(self, step: Step) -> int:
+    def marks(self, step: Step) -> Marks:
         spot = self._spots[step.visit.row]
         returns = spot.returned and step.kind in ("return", "leaf")
-        return self._listing.index(spot.returned[1] if returns and spot.returned else spot.place)
+        place = spot.returned[1] if returns and spot.returned else spot.place
+        return Marks((self._listing.index(place),))
 
     def sentence(self, step: Step) -> str:
         visit, spot = step.visit, self._spots[step.visit.row]

@@ -20,10 +20,9 @@ from ttt_teach.scenes.nodes import role_shape
 from ttt_teach.scenes.number_line import NumberLine
 from ttt_teach.scenes.scene import Layer, Mark, Parts, Scene, text
 from ttt_teach.scenes.search_tree import FoldedTree, TreeAtStep, WholeTree
-from ttt_teach.search import mcts_source as source
-from ttt_teach.search.negamax import MAX_LABELS
 from ttt_teach.trace.monte_carlo import PHASES, GrownNode, MonteCarlo, MonteCarloStep, rounded
-from ttt_teach.trace.replay import Step
+from ttt_teach.trace.negamax import MAX_LABELS
+from ttt_teach.trace.replay import Marks, Step
 from ttt_teach.trace.trace import Trace
 
 
@@ -32,7 +31,7 @@ class Frame(NamedTuple):
     counts: str
     tree: Scene
     jumps: tuple[int | None, ...]  # Where each of the reel's jump buttons leads, if anywhere.
-    line: int | None = None  # In the reel's source.
+    marks: Marks  # In the source.
     position: Scene | str | None = None  # A board, or the state as text.
     windows: Scene | None = None
 
@@ -182,7 +181,7 @@ class SearchFrames(Frames):
             counts(step.nodes, step.leaves, cutoffs, step.table_hits),
             self._tree.scene(moment),
             (self._over(step), self._out(step), *(ahead[jump](step) for jump in self.jumps[2:])),
-            self.trace.replay.line(step) if self.source else None,
+            self.trace.replay.marks(step) if self.source else Marks(()),
             position_panel(visit.game, visit.state, before, visit.action),
             self._windows.scene(moment) if self._windows else None,
         )
@@ -213,7 +212,7 @@ class MonteCarloFrames(Frames):
     )
 
     def __init__(self, search: MonteCarlo, width: int = FULL_WIDTH) -> None:
-        self.search, self.source = search, list(source.source())
+        self.search, self.source = search, search.source
         settings = f"exploration {rounded(search.exploration)}", f"seed {search.seed}"
         side = f"scores and means for {side_name(search.game, MAX)}"
         self.heading = " · ".join(["Monte Carlo tree search", *settings, *notes(search.game), side])
@@ -246,7 +245,7 @@ class MonteCarloFrames(Frames):
             " · ".join(counts),
             self._tree.scene(step),
             (following if following > index else None, change),
-            source.line(step),
+            Marks((step.line,)),
             position_panel(search.game, state, before, action),
             _sums(MonteCarloStep(search, step.simulation, "select")),
         )

@@ -20,6 +20,10 @@ COLOURS = {
     "best": ("#007552", "#3ccb9b"),
     "best-tint": ("#c9f0e0", "#124433"),
     "wrong": ("#b3261e", "#ff8f87"),
+    # Source code, which must also be legible on the tints.
+    "keyword": ("#7a1fa2", "#e6c3ff"),
+    "call": ("#00548a", "#a5d8f7"),
+    "literal": ("#005c40", "#8fe8c6"),
 }
 
 

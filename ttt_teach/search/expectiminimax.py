@@ -1,18 +1,96 @@
-"""Expectiminimax: minimax in which a chance node is worth the average of its outcomes."""
+"""Expectiminimax: minimax in which a chance node is worth the average of its outcomes.
 
-from collections.abc import Sequence
-from math import inf
+Star1 is its alpha-beta, which is possible once every score has known bounds.
+"""
 
-from ttt_teach.errors import InputError, flag
-from ttt_teach.games.protocol import CHANCE, MAX, State, Value
-from ttt_teach.games.values import NO_AVERAGE, share
-from ttt_teach.notation import counted, number
-from ttt_teach.search.averaging import ZERO, Averaging, ExactGame, at_chance
-from ttt_teach.search.star1 import run_star1
-from ttt_teach.trace import sentences
-from ttt_teach.trace.recording import MAX_NODES, SearchSetup
-from ttt_teach.trace.replay import Step, Visit
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import inf, isfinite
+from typing import Any, Protocol
+
+from ttt_teach.errors import InputError, brief
+from ttt_teach.games.protocol import CHANCE, MAX, Action, Game, State, Value
+from ttt_teach.games.tree import Tree
+from ttt_teach.games.values import NO_AVERAGE, as_score, exact, probabilities_of
+from ttt_teach.games.wrappers import Wrapper, unwrapped
+from ttt_teach.notation import number
+from ttt_teach.trace.chance import ExpectiminimaxReplay, Star1Replay
+from ttt_teach.trace.recording import MAX_NODES, PlainSearch, Recording, SearchSetup, WindowSearch
 from ttt_teach.trace.trace import Trace
+
+
+class _GameOfChance(Game, Protocol):
+    def outcomes(self, state: State) -> Iterator[tuple[Action, Any]]: ...
+
+
+def _expectiminimax(game: _GameOfChance, recording: Recording) -> PlainSearch:
+    @recording.visits
+    def expectiminimax(state: State) -> Value:
+        if game.is_terminal(state):
+            return game.utility(state)
+        if game.to_move(state) == CHANCE:
+            total = 0
+            for move, p in game.outcomes(state):
+                child = game.result(state, move)
+                value = expectiminimax(child)
+                total += p * value
+            return total
+        if game.to_move(state) == MAX:
+            best = -inf
+            for move in game.actions(state):
+                child = game.result(state, move)
+                value = expectiminimax(child)
+                best = max(best, value)
+        else:
+            best = inf
+            for move in game.actions(state):
+                child = game.result(state, move)
+                value = expectiminimax(child)
+                best = min(best, value)
+        return best
+
+    return expectiminimax
+
+
+def _star1(game: _GameOfChance, recording: Recording, low: Value, high: Value) -> WindowSearch:
+    @recording.visits_with_window
+    def star1(state: State, alpha: Value, beta: Value) -> Value:
+        # Every score is from low to high.
+        if game.is_terminal(state):
+            return game.utility(state)
+        if game.to_move(state) == CHANCE:
+            floor, ceiling = low, high
+            for move, p in game.outcomes(state):
+                child = game.result(state, move)
+                a = max(low, high - (ceiling - alpha) / p)
+                b = min(high, low + (beta - floor) / p)
+                value = star1(child, a, b)
+                floor += p * (value - low)
+                ceiling -= p * (high - value)
+                if ceiling <= alpha or floor >= beta:
+                    break
+            return ceiling if ceiling <= alpha else floor
+        if game.to_move(state) == MAX:
+            best = -inf
+            for move in game.actions(state):
+                child = game.result(state, move)
+                value = star1(child, alpha, beta)
+                best = max(best, value)
+                alpha = max(alpha, best)
+                if alpha >= beta:
+                    break
+        else:
+            best = inf
+            for move in game.actions(state):
+                child = game.result(state, move)
+                value = star1(child, alpha, beta)
+                best = min(best, value)
+                beta = min(beta, best)
+                if alpha >= beta:
+                    break
+        return best
+
+    return star1
 
 
 def expectiminimax(
@@ -28,77 +106,103 @@ def expectiminimax(
 
     `bounds=(low, high)` promises that every score lies in that range, which allows pruning (Star1).
     """
-    backwards = flag("right_to_left", right_to_left)
-    setup = SearchSetup(game, state, depth, max_nodes, right_to_left=backwards)
-    return _run(setup) if bounds is None else run_star1(setup, bounds)
+    setup = SearchSetup(game, state, depth, max_nodes, right_to_left=right_to_left)
+    rules = _ExactGame(setup, (-inf, inf) if bounds is None else _checked(bounds))
+    if bounds is None:
+        search = _expectiminimax(rules, setup.recording)
+        search(rules.start)
+        rules.restore_floats()
+        return _with_every_average_defined(Trace(setup, ExpectiminimaxReplay(search)))
+    if isinstance(unwrapped(setup.game), Tree):
+        rules.check_every_leaf()
+    rules.watch()
+    pruning = _star1(rules, setup.recording, *rules.bounds)
+    pruning(rules.start, *rules.bounds)
+    rules.restore_floats()
+    return Trace(setup, Star1Replay(pruning, *rules.bounds))
 
 
-def _run(setup: SearchSetup) -> Trace:
-    game = ExactGame(setup)
-
-    def defined(total: Value, state: State) -> Value:
-        if total != total:
-            raise InputError(f"The chance node at {game.place(state)} {NO_AVERAGE}")
-        return total
-
-    @setup.recording.visits
-    def search(state: State) -> Value:
-        if game.is_terminal(state):
-            return game.utility(state)
-        if game.to_move(state) == CHANCE:
-            total = ZERO
-            for move, p in game.outcomes(state):
-                child = game.result(state, move)
-                value = search(child)
-                total += share(p, value)  # p × value
-            return defined(total, state)
-        if game.to_move(state) == MAX:
-            best = -inf
-            for move in game.actions(state):
-                value = search(game.result(state, move))
-                if value > best:
-                    best = value
-        else:
-            best = inf
-            for move in game.actions(state):
-                value = search(game.result(state, move))
-                if value < best:
-                    best = value
-        return best
-
-    search(game.start)
-    game.restore_floats()
-    return Trace(setup, Expectiminimax(search))
+def _checked(bounds: object) -> tuple[Value, Value]:
+    given = [as_score(end) for end in bounds] if isinstance(bounds, list | tuple) else []
+    ends = [exact(end) for end in given if end is not None and isfinite(end)]
+    if len(given) != 2 or len(ends) != 2 or ends[0] >= ends[1]:
+        raise InputError(
+            "bounds must be two finite scores, the lower first, such as (-1, 1), "
+            f"not {brief(bounds)}."
+        )
+    return ends[0], ends[1]
 
 
-class Expectiminimax(Averaging):
-    name = "Expectiminimax"
-
-    def _line_start(self, step: Step) -> str:
-        if at_chance(step) and step.kind != "enter":
-            return "total +=" if step.kind == "update" else "return defined"
-        return super()._line_start(step)
-
-    def sentence(self, step: Step) -> str:
-        visit = step.visit
-        if not at_chance(step):
-            return super().sentence(step)
-        if step.kind == "enter":
-            among = counted(len(visit.actions), "outcome")
-            return f"{sentences.entrance(visit)} among {among}, so the value is a weighted average."
-        if step.kind == "update":
-            return _update(visit, step.answered)
-        if visit.parent:
-            return f"{sentences.subject(visit)} returns {number(visit.value)}, its exact average."
-        return super().sentence(step)
+def _with_every_average_defined(trace: Trace) -> Trace:
+    """∞ + −∞ is not a number, and `max` would pass over it in silence."""
+    for row, value in enumerate(trace.setup.recording.values):
+        if isinstance(value, float) and value != value:
+            place = _place(trace.setup.game, trace.visit_of(row, trace.root).state)
+            raise InputError(f"The chance node at {place} {NO_AVERAGE}")
+    return trace
 
 
-def _update(visit: Visit, answered: int) -> str:
-    child, probability = visit.child(answered - 1), visit.probabilities[answered - 1]
-    text = f"{sentences.answer(child)} with probability {number(probability)}, so "
-    before, after = visit.progress[answered - 1].best, visit.progress[answered].best
-    if not probability:
-        return f"{text}it adds nothing, and the sum stays {number(after)}."
-    what = "the average" if answered == len(visit.actions) else "the sum so far"
-    factor = f"({number(child.value)})" if child.value < 0 else number(child.value)
-    return f"{text}{what} is {number(before)} + {number(probability)} × {factor} = {number(after)}."
+def _place(game: Game, state: State) -> str:
+    base = unwrapped(game)
+    return base.place(state) if isinstance(base, Tree) else f"state {brief(state)}"
+
+
+class _Never:
+    """A probability of 0. What never happens adds nothing, even if infinite, and limits nothing."""
+
+    def __mul__(self, value: Value) -> Fraction:
+        return Fraction()
+
+    def __rtruediv__(self, slack: Value) -> Value:
+        return inf
+
+
+class _ExactGame(Wrapper):
+    """The game with fractions for floats, so that a leaf can tie with an average."""
+
+    def __init__(self, setup: SearchSetup, bounds: tuple[Value, Value]) -> None:
+        game, self.start = setup.as_searched(chance=True)
+        super().__init__(game)
+        self.actions = game.actions
+        self._setup, self.bounds = setup, bounds
+        self._floats: dict[Value, Value] = {}
+        self._met_chance = False
+
+    def watch(self) -> None:
+        self.actions = self._setup.recording.watching(self.game).actions
+
+    def utility(self, state: State) -> Value:
+        given, (low, high) = self.game.utility(state), self.bounds
+        score = exact(given)
+        if isinstance(given, float):
+            self._floats[score] = given
+        if not low <= score <= high:
+            place = _place(self._setup.game, state if self._setup.depth is None else state[0])
+            advice = "Widen them" if isfinite(score) else "No bounds can hold it: leave them out"
+            raise InputError(
+                f"The score {number(score)} at {place} is outside bounds="
+                f"({number(low)}, {number(high)}). {advice}."
+            )
+        return score
+
+    def outcomes(self, state: State) -> Iterator[tuple[Action, Any]]:
+        """Each move of a chance node, with its probability."""
+        self._met_chance = True
+        chances = [p or _Never() for p in probabilities_of(self.game, state)]
+        return zip(self.actions(state), chances, strict=True)
+
+    def check_every_leaf(self) -> None:
+        """A leaf out of bounds spoils the answer even if it is skipped."""
+        stack = [self.start]
+        while stack:
+            state = stack.pop()
+            if self.is_terminal(state):
+                self.utility(state)
+            else:
+                stack += [self.result(state, move) for move in reversed(self.actions(state))]
+
+    def restore_floats(self) -> None:
+        """If nothing was averaged, the recording gets the game's own numbers, as in minimax."""
+        values = self._setup.recording.values
+        if self._floats and not self._met_chance:
+            values[:] = [self._floats.get(v, v) if isinstance(v, Fraction) else v for v in values]

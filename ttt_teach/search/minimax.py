@@ -2,11 +2,32 @@
 
 from math import inf
 
-from ttt_teach.errors import flag
-from ttt_teach.games.protocol import MAX, State, Value
-from ttt_teach.trace.recording import MAX_NODES, SearchSetup
-from ttt_teach.trace.replay import Replay
+from ttt_teach.games.protocol import MAX, Game, State, Value
+from ttt_teach.trace.recording import MAX_NODES, PlainSearch, Recording, SearchSetup
+from ttt_teach.trace.sentences import MinimaxReplay
 from ttt_teach.trace.trace import Trace
+
+
+def _minimax(game: Game, recording: Recording) -> PlainSearch:
+    @recording.visits
+    def minimax(state: State) -> Value:
+        if game.is_terminal(state):
+            return game.utility(state)
+        if game.to_move(state) == MAX:
+            best = -inf
+            for move in game.actions(state):
+                child = game.result(state, move)
+                value = minimax(child)
+                best = max(best, value)
+        else:
+            best = inf
+            for move in game.actions(state):
+                child = game.result(state, move)
+                value = minimax(child)
+                best = min(best, value)
+        return best
+
+    return minimax
 
 
 def minimax(
@@ -22,32 +43,8 @@ def minimax(
     `depth` limits the search to so many plies; past `max_nodes` it stops with an InputError.
     `right_to_left=True` tries the last move first.
     """
-    backwards = flag("right_to_left", right_to_left)
-    return _run(SearchSetup(game, state, depth, max_nodes, right_to_left=backwards))
-
-
-def _run(setup: SearchSetup) -> Trace:
-    game, start = setup.as_searched()
-
-    @setup.recording.visits
-    def search(state: State) -> Value:
-        if game.is_terminal(state):
-            return game.utility(state)
-        if game.to_move(state) == MAX:
-            best = -inf
-            for move in game.actions(state):
-                child = game.result(state, move)
-                value = search(child)
-                if value > best:
-                    best = value
-        else:
-            best = inf
-            for move in game.actions(state):
-                child = game.result(state, move)
-                value = search(child)
-                if value < best:
-                    best = value
-        return best
-
+    setup = SearchSetup(game, state, depth, max_nodes, right_to_left=right_to_left)
+    rules, start = setup.as_searched()
+    search = _minimax(rules, setup.recording)
     search(start)
-    return Trace(setup, Replay(search))
+    return Trace(setup, MinimaxReplay(search))

@@ -2,8 +2,6 @@
 
 import pickle
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from typing import NamedTuple
 
@@ -96,6 +94,9 @@ def _within(max_nodes: int, answers: Iterable[tuple[Value, int]]) -> list[tuple[
 def _in_processes(
     processes: int, game: Game, children: Sequence[State], depth: int | None, max_nodes: int
 ) -> list[tuple[Value, int]]:
+    # Loaded on use: it is slow to import, and a browser has none.
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
     # Packed and unpacked by hand: inside the pool, a failure of either has no clear message.
     try:
         solve = partial(_solve_packed, pickle.dumps(game), depth, max_nodes)

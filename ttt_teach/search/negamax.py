@@ -1,24 +1,58 @@
 """Negamax: one loop serves both sides, because one side's gain is the other's loss."""
 
-# ruff: noqa: SIM108  (the stepper shows these lines in a narrow panel)
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from math import inf
-from typing import Any
 
 from ttt_teach.errors import flag
-from ttt_teach.games.naming import side_name
-from ttt_teach.games.protocol import MAX, MIN, Game, Player, State, Value, opponent
-from ttt_teach.notation import number
-from ttt_teach.search.alphabeta import AlphaBeta
-from ttt_teach.trace import sentences
-from ttt_teach.trace.recording import MAX_NODES, SearchSetup
-from ttt_teach.trace.replay import Bound, Replay, Step, Visit, own_window
+from ttt_teach.games.protocol import MIN, Action, Game, State, Value
+from ttt_teach.trace.listing import edited
+from ttt_teach.trace.negamax import NegamaxReplay, PrunedNegamaxReplay
+from ttt_teach.trace.recording import MAX_NODES, Recording, SearchSetup
 from ttt_teach.trace.trace import Trace
 
-_SIGNS = {MAX: 1, MIN: -1}
-_MIRRORED = {Bound.AT_MOST: Bound.AT_LEAST, Bound.AT_LEAST: Bound.AT_MOST}
-MAX_LABELS = "labels from MAX's side"
+
+def _negamax(game: Game, recording: Recording) -> Callable[..., Value]:
+    @recording.visits_by_side
+    def negamax(state: State, side: int) -> Value:
+        # side is 1 for MAX and -1 for MIN.
+        if game.is_terminal(state):
+            return side * game.utility(state)
+        best = -inf
+        for move in game.actions(state):
+            child = game.result(state, move)
+            value = -negamax(child, -side)
+            best = max(best, value)
+        return best
+
+    return negamax
+
+
+def _pruned(game: Game, recording: Recording) -> Callable[..., Value]:
+    @recording.visits_by_side
+    def negamax(state: State, side: int, alpha: Value, beta: Value) -> Value:
+        # side is 1 for MAX and -1 for MIN.
+        if game.is_terminal(state):
+            return side * game.utility(state)
+        best = -inf
+        for move in game.actions(state):
+            child = game.result(state, move)
+            value = -negamax(child, -side, -beta, -alpha)
+            best = max(best, value)
+            alpha = max(alpha, best)
+            if alpha >= beta:
+                break
+        return best
+
+    return negamax
+
+
+# The textbook takes it that the sides take turns. Where they do not, the sign must not flip.
+_A_SIDE_MAY_MOVE_AGAIN = """goes_on = not game.is_terminal(child)
+            if goes_on and game.to_move(child) == game.to_move(state):
+                value = negamax(child, side{window})
+            else:
+                value = -negamax("""
 
 
 def negamax(
@@ -34,180 +68,37 @@ def negamax(
 
     Each call scores a position for the side to move. The trace's values are from MAX's side.
     """
-    backwards = flag("right_to_left", right_to_left)
-    setup = SearchSetup(game, state, depth, max_nodes, right_to_left=backwards)
-    return _run_pruned(setup) if flag("prune", prune) else _run(setup)
+    prune = flag("prune", prune)
+    arguments = game, state, depth, max_nodes
+    with suppress(_MovedTwice):
+        return _run(SearchSetup(*arguments, right_to_left=right_to_left), prune, in_turns=True)
+    return _run(SearchSetup(*arguments, right_to_left=right_to_left), prune, in_turns=False)
 
 
-def _turns(game: Game, start: State) -> tuple[int, Callable[[State, int], bool]]:
-    """The root's sign, and a test of whether a side moves twice running."""
-
-    def moves_again(child: State, side: int) -> bool:
-        # A finished game need not say whose turn it is.
-        return not game.is_terminal(child) and _SIGNS[game.to_move(child)] == side
-
-    return -1 if moves_again(start, -1) else 1, moves_again
-
-
-def _run(setup: SearchSetup) -> Trace:
+def _run(setup: SearchSetup, prune: bool, *, in_turns: bool) -> Trace:
     game, start = setup.as_searched()
-    first_side, moves_again = _turns(game, start)
-
-    @setup.recording.visits_by_side
-    def search(state: State, side: int) -> Value:
-        # side is 1 for MAX and -1 for MIN.
-        if game.is_terminal(state):
-            return side * game.utility(state)
-        best = -inf
-        for move in game.actions(state):
-            child = game.result(state, move)
-            if moves_again(child, side):
-                value = search(child, side)
-            else:
-                value = -search(child, -side)
-            if value > best:
-                best = value
-        return best
-
-    search(start, first_side)
-    return Trace(setup, Negamax(search))
-
-
-def _run_pruned(setup: SearchSetup) -> Trace:
-    game, start = setup.as_searched()
-    first_side, moves_again = _turns(game, start)
-    skip = setup.recording.skip
-
-    @setup.recording.visits_by_side
-    def search(
-        state: State,
-        side: int,  # 1 for MAX and -1 for MIN.
-        alpha: Value,
-        beta: Value,
-    ) -> Value:
-        if game.is_terminal(state):
-            return side * game.utility(state)
-        best = -inf
-        moves = iter(game.actions(state))
-        for move in moves:
-            child = game.result(state, move)
-            if moves_again(child, side):
-                value = search(child, side, alpha, beta)
-            else:
-                value = -search(child, -side, -beta, -alpha)
-            if value > best:
-                best = value
-            if best > alpha:
-                alpha = best
-            if alpha >= beta:
-                skip(moves)
-                break
-        return best
-
-    search(start, first_side, -inf, inf)
-    return Trace(setup, PrunedNegamax(search))
-
-
-class Negamax(Replay):
-    name = "Negamax"
-    conventions: Sequence[str] = (MAX_LABELS,)
-    negates = True
-
-    def side(self, visit: Visit) -> Player:
-        return _side(visit)
-
-    def _line_start(self, step: Step) -> str:
-        if step.kind == "leaf":
-            return "return side"
-        start = super()._line_start(step)
-        return "alpha =" if start == "beta =" else start  # MAX's β is MIN's own α.
-
-    def sentence(self, step: Step) -> str:
-        visit = step.visit
-        match step.kind:
-            case "enter":
-                return _enter(visit)
-            case "update":
-                return _update(visit, step.answered)
-            case "return" if visit.parent:
-                return _return(visit)
-            case "cutoff":
-                return _cutoff(step)
-        text = super().sentence(step)
-        if _side(visit) == MAX:
-            return f"{text} Negamax returns it unchanged, from {_name(visit)}'s side."
-        return f"{text} Negamax returns it from {_name(visit)}'s side, as {number(-visit.value)}."
-
-
-class PrunedNegamax(Negamax, AlphaBeta):
-    name = "Negamax with pruning"
-
-    def __init__(self, search: Callable[..., Any]) -> None:
-        super().__init__(search, prune_on_tie=True, fail_hard=False)
-        self.conventions = (*self.conventions, MAX_LABELS)
-
-
-def _side(visit: Visit) -> Player:
-    """From whose side the call scored this node."""
-    if not visit.is_leaf:
-        return visit.player
-    return opponent(visit.parent.player) if visit.parent else MAX
-
-
-def _name(visit: Visit) -> str:
-    return side_name(visit.game, _side(visit))
-
-
-def _worth_to(player: Player, visit: Visit) -> str:
-    if player == MAX:
-        return sentences.worth(visit.value, visit.bound)
-    return sentences.worth(-visit.value, _MIRRORED.get(visit.bound, visit.bound))
-
-
-def _enter(visit: Visit) -> str:
-    text = f"{sentences.entrance(visit)} the highest value from its own side"
-    if visit.replay.has_window:
-        alpha, beta = map(number, own_window(visit, 0))
-        text += f", with α = {alpha} and β = {beta}"
-        if visit.parent and visit.parent.player != visit.player:
-            text += ": its parent's window, negated and swapped"
-    return f"{text}."
-
-
-def _update(visit: Visit, answered: int) -> str:
-    child, sign, mover = visit.child(answered - 1), _SIGNS[visit.player], _name(visit)
-    text = f"{sentences.source(child)} gives {_worth_to(_side(child), child)} for {_name(child)}"
-    if _side(child) == visit.player:
-        text += ", who moves twice running, so the sign stays"
+    make, watched = _pruned if prune else _negamax, setup.recording.watching(game)
+    if in_turns:
+        watched.result = _refusing_a_second_move(game)
     else:
-        text += f", which negated is {_worth_to(visit.player, child)} for {mover}"
-    before, after = (number(sign * now.best) for now in visit.progress[answered - 1 : answered + 1])
-    text += f". {mover}'s best is max({before}, {number(sign * child.value)}) = {after}"
-    alpha = own_window(visit, answered)[0]
-    if alpha != own_window(visit, answered - 1)[0]:
-        text += f", and its α rises to {number(alpha)}"
-    if answered == len(visit.actions) and visit.replay.is_closed(visit.progress[answered]):
-        text += "; the window has closed, but no move is left to skip"
-    return f"{text}."
+        window = ", alpha, beta" if prune else ""
+        make = edited(make, ("value = -negamax(", _A_SIDE_MAY_MOVE_AGAIN.format(window=window)))
+    search = make(watched, setup.recording)
+    # A finished game need not say whose turn it is.
+    side = -1 if not game.is_terminal(start) and game.to_move(start) == MIN else 1
+    search(start, side, *((-inf, inf) if prune else ()))
+    return Trace(setup, PrunedNegamaxReplay(search) if prune else NegamaxReplay(search))
 
 
-def _cutoff(step: Step) -> str:
-    visit = step.visit
-    alpha, beta = map(number, own_window(visit, step.answered))
-    rival = side_name(visit.game, opponent(visit.player))
-    reason = (
-        f"{rival} can hold it to β = {beta} elsewhere" if visit.cut_by else "nothing beats that"
-    )
-    return (
-        f"Cutoff: from its own side {_name(visit)} gets at least α = {alpha} here, and {reason}, "
-        f"so {sentences.skipped(visit)}."
-    )
+class _MovedTwice(Exception):
+    pass
 
 
-def _return(visit: Visit) -> str:
-    value = number(_SIGNS[visit.player] * visit.value)
-    text = f"{sentences.subject(visit)} returns {value} from {_name(visit)}'s side"
-    text += ", its exact value" if visit.bound is Bound.EXACT else ", only a bound"
-    if visit.player == MAX and visit.bound is Bound.EXACT:
-        return f"{text}."
-    return f"{text}: for {side_name(visit.game, MAX)} it is worth {_worth_to(MAX, visit)}."
+def _refusing_a_second_move(game: Game) -> Callable[[State, Action], State]:
+    def result(state: State, move: Action) -> State:
+        child = game.result(state, move)
+        if not game.is_terminal(child) and game.to_move(child) == game.to_move(state):
+            raise _MovedTwice
+        return child
+
+    return result

@@ -1,22 +1,24 @@
-"""The tree that Monte Carlo search grows, and the formula that steers it."""
+"""The tree that Monte Carlo search grows, and that tree at each of its steps, in words too."""
 
 from __future__ import annotations
 
+import inspect
 import operator
 from array import array
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Context
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, wraps
 from itertools import accumulate
-from math import sqrt
-from typing import Literal, NamedTuple, TypeAlias, overload
+from math import inf, sqrt
+from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
 from ttt_teach.games.naming import move_name, side_name, verdict
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Game, Player, State, Value
 from ttt_teach.games.values import exact
 from ttt_teach.notation import counted, number
+from ttt_teach.trace.listing import shown_source
 
 _DIGITS = Context(prec=20)
 
@@ -28,6 +30,7 @@ class GrownNode:
         "actions",
         "born",
         "children",
+        "game",
         "parent",
         "player",
         "rank",
@@ -44,7 +47,7 @@ class GrownNode:
         rank: int = 0,
         born: int = -1,
     ) -> None:
-        self.state, self.parent = state, parent
+        self.game, self.state, self.parent = game, state, parent
         self.rank = rank  # Its move's place in the parent's `actions`.
         self.born = born  # The simulation that added it, from 0.
         self.player: Player | None = None if game.is_terminal(state) else game.to_move(state)
@@ -56,6 +59,12 @@ class GrownNode:
     @property
     def action(self) -> Action:
         return self.parent.actions[self.rank] if self.parent else None
+
+    def add(self, rank: int) -> GrownNode:
+        """Grows the child for that move."""
+        state = self.game.result(self.state, self.actions[rank])
+        self.children[rank] = GrownNode(self.game, state, self, rank, born=self.path[0].visits)
+        return self.children[rank]
 
     def is_expanded(self) -> bool:
         return len(self.children) == len(self.actions)
@@ -79,30 +88,24 @@ class Ucb(NamedTuple):
     reward: float  # The mean for the chooser: 0 is the worst score yet seen, 1 the best.
     bonus: float  # For having been tried little.
 
-    @classmethod
-    def of(
-        cls,
-        player: Player | None,
-        total: Value,
-        visits: int,
-        parent_visits: int,
-        span: tuple[Value, Value],
-        exploration: float,
-    ) -> Ucb:
-        low, high = span
-        gain = total - visits * low if player == MAX else visits * high - total
-        reward = float(gain / (visits * (high - low))) if high > low else 0.5
-        return cls(reward, exploration * sqrt(_ln(parent_visits) / visits))
-
     @property
     def score(self) -> float:
         return self.reward + self.bonus
 
 
 @lru_cache(maxsize=16_384)
-def _ln(count: int) -> float:
+def ln(count: int) -> float:
     # math.log may differ in its last bit between machines, which could change a choice.
     return float(_DIGITS.ln(count))
+
+
+def _reward(chooser: Player | None, total: Value, visits: int, span: tuple[Value, Value]) -> float:
+    low, high = span
+    gain = total - visits * low if chooser == MAX else visits * high - total
+    return float(gain / (visits * (high - low))) if high > low else 0.5
+
+
+BackUp: TypeAlias = Callable[[GrownNode, Value], None]
 
 
 class Simulations:
@@ -113,11 +116,25 @@ class Simulations:
         self.scores: list[Value] = []
         self.moves: list[Action] = []  # Every playout's, end to end.
         self.starts = array("Q", [0])
+        self._span: tuple[Value, Value] = inf, -inf  # The lowest and highest scores so far.
 
-    def close(self, end: GrownNode, score: Value) -> None:
-        self.ends.append(end)
-        self.scores.append(score)
-        self.starts.append(len(self.moves))
+    def record(self, back_up: BackUp) -> BackUp:
+        """Decorates `back_up`, which gets each score as one that neither rounds nor overflows."""
+
+        @wraps(back_up)
+        def recorded(end: GrownNode, score: Value) -> None:
+            self.ends.append(end)
+            self.scores.append(score)
+            self.starts.append(len(self.moves))
+            score = exact(score)
+            self._span = min(self._span[0], score), max(self._span[1], score)
+            back_up(end, score)
+
+        return recorded
+
+    def reward(self, node: GrownNode) -> float:
+        assert node.parent
+        return _reward(node.parent.player, node.total, node.visits, self._span)
 
     def playout(self, simulation: int) -> list[Action]:
         return self.moves[self.starts[simulation] : self.starts[simulation + 1]]
@@ -137,13 +154,26 @@ class MonteCarlo(Sequence["MonteCarloStep"]):
     """The answer, and four steps for each simulation, rebuilt on demand."""
 
     def __init__(
-        self, game: Game, root: GrownNode, log: Simulations, seed: int, exploration: float
+        self,
+        game: Game,
+        root: GrownNode,
+        log: Simulations,
+        seed: int,
+        exploration: float,
+        functions: Sequence[Callable[..., Any]],
     ) -> None:
         self.game, self.root, self.log = game, root, log
         self.seed, self.exploration, self.simulations = seed, exploration, root.visits
+        self._functions = functions
         last = self[-1]
         self.moves, self.best_move = last.moves, last.best_move
         self.mean = float(root.total / root.visits)
+
+    @cached_property
+    def source(self) -> list[str]:
+        """The functions that ran, with a blank line between them."""
+        sources = (shown_source(inspect.unwrap(each).__code__) for each in self._functions)
+        return "\n\n".join(map("\n".join, sources)).splitlines()
 
     def figures(self, node: GrownNode, finished: int) -> tuple[int, Value]:
         """A node's visits and total once so many simulations had finished."""
@@ -205,6 +235,18 @@ class MonteCarloStep:
         return sentence(self)
 
     @property
+    def line(self) -> int:
+        """The index in the search's source of the line that this phase ends on."""
+        source = [*self.search.source, ""]
+        definition = f"def {self.phase.replace(' ', '_')}("
+        start = next(i for i, line in enumerate(source) if line.startswith(definition))
+        lines = range(start, source.index("", start))
+        exits = [i for i in lines if source[i].lstrip().startswith("return")] or lines
+        if self.phase == "select":
+            return exits[{CHANCE: 0, None: -1}.get(self.path[-1].player, 1)]
+        return exits[0 if self.phase == "expand" and not self.added else -1]
+
+    @property
     def added(self) -> GrownNode | None:
         """The node that this simulation has added to the tree, if it has."""
         end = self.search.log.ends[self.simulation]
@@ -252,8 +294,8 @@ class MonteCarloStep:
         visits, total = self.search.figures(node, self._finished)
         if not visits or not node.parent or node.parent.player == CHANCE:
             return None
-        span, weight = self.search.spans[self._finished - 1], self.search.exploration
-        return Ucb.of(node.parent.player, total, visits, self.visits(node.parent), span, weight)
+        reward = _reward(node.parent.player, total, visits, self.search.spans[self._finished - 1])
+        return Ucb(reward, self.search.exploration * sqrt(ln(self.visits(node.parent)) / visits))
 
     @property
     def moves(self) -> list[MoveStatistics]:

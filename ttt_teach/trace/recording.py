@@ -6,14 +6,17 @@ states, moves and windows are replayed on demand. That keeps a node to about 13 
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from typing import NoReturn, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NoReturn, TypeAlias
 
-from ttt_teach.errors import InputError, whole_number
+from ttt_teach.errors import InputError, flag, whole_number
 from ttt_teach.games.checked import as_game, start_state, without_chance
-from ttt_teach.games.protocol import MAX_DEPTH, Action, Game, State, Value
+from ttt_teach.games.protocol import MAX, MAX_DEPTH, Action, Game, State, Value
 from ttt_teach.games.snapshot import snapshot
 from ttt_teach.games.wrappers import DepthLimited, RightToLeft
+
+MAX_NODES = 2_000_000
 
 PlainSearch: TypeAlias = Callable[[State], Value]
 WindowSearch: TypeAlias = Callable[[State, Value, Value], Value]
@@ -21,6 +24,15 @@ WindowSearch: TypeAlias = Callable[[State, Value, Value], Value]
 
 class SearchTooLarge(InputError):
     """A search stopped at its node or depth limit."""
+
+
+class _Watched:
+    """Holds a game's methods themselves, so that watching adds no step to calling them."""
+
+    def __init__(self, game: Game) -> None:
+        self.is_terminal, self.utility = game.is_terminal, game.utility
+        self.to_move, self.result = game.to_move, game.result
+        self.actions: Callable[[State], Iterator[Action]]
 
 
 class Recording:
@@ -32,6 +44,27 @@ class Recording:
         self.cut_rows = array("I")  # Nodes that skipped a child.
         self.clamped_rows = array("I")  # Nodes whose value fail-hard changed.
         self.hit_rows = array("I")  # Nodes that a transposition table answered.
+        self._untried: list[Iterator[Any]] = []  # The moves left at each node on the path.
+        self._watch_clamps: Callable[[State, int, Value], None] | None = None
+
+    def watching(self, game: Game, *, for_clamps: bool = False) -> Any:
+        """`game` for a search that prunes. The moves that a node leaves untried are its cutoff."""
+        actions, note = game.actions, self._untried.append
+
+        def watched_actions(state: State) -> Iterator[Action]:
+            note(moves := iter(actions(state)))
+            return moves
+
+        def watch_clamps(state: State, first: int, value: Value) -> None:
+            best = max if game.to_move(state) == MAX else min
+            row = len(self.values)
+            if value != best(self.values[child] for child in self._rows_between(first, row)):
+                self.clamped_rows.append(row)
+
+        self._watch_clamps = watch_clamps if for_clamps else None
+        watched = _Watched(game)
+        watched.actions = watched_actions
+        return watched
 
     # These two decorators differ only in their arguments: *args would cost a third of the speed.
     def visits(self, search: PlainSearch) -> PlainSearch:
@@ -57,8 +90,9 @@ class Recording:
         return visit
 
     def visits_with_window(self, search: WindowSearch) -> WindowSearch:
-        """The same for `search(state, alpha, beta)`."""
+        """The same for `search(state, alpha, beta)`, of a game that is being watched."""
         values, inner_rows, first_rows = self.values, self.inner_rows, self.first_rows
+        cut_rows, untried, watch_clamps = self.cut_rows, self._untried, self._watch_clamps
         limit, depth = self.max_nodes, 0
 
         def visit(state: State, alpha: Value, beta: Value) -> Value:
@@ -72,6 +106,11 @@ class Recording:
             if (row := len(values)) > first:
                 inner_rows.append(row)
                 first_rows.append(first)
+                for _ in untried.pop():
+                    cut_rows.append(row)
+                    break
+                if watch_clamps:
+                    watch_clamps(state, first, value)
             values.append(value)
             return value
 
@@ -93,24 +132,13 @@ class Recording:
             if len(values) > first:
                 self.inner_rows.append(len(values))
                 self.first_rows.append(first)
+                if list(islice(self._untried.pop(), 1)):
+                    self.cut_rows.append(len(self.values))
             values.append(side * value)
             return value
 
         visit.__wrapped__ = search  # type: ignore[attr-defined]
         return visit
-
-    def skip(self, moves: Iterator[Action]) -> None:
-        """Notes a cutoff at the current node, if any of its moves is left."""
-        for _ in moves:
-            self.cut_rows.append(len(self.values))
-            break
-
-    def clamp(self, value: Value, alpha: Value, beta: Value) -> Value:
-        """`value`, moved into the window."""
-        if alpha <= value <= beta:
-            return value
-        self.clamped_rows.append(len(self.values))
-        return alpha if value < alpha else beta
 
     def _stop(self, depth: int) -> NoReturn:
         if depth > MAX_DEPTH:
@@ -127,7 +155,10 @@ class Recording:
         return self.first_rows[place] if is_inner else row
 
     def child_rows(self, row: int) -> list[int]:
-        rows, first, child = [], self.first_row(row), row - 1
+        return self._rows_between(self.first_row(row), row)
+
+    def _rows_between(self, first: int, row: int) -> list[int]:
+        rows, child = [], row - 1
         while child >= first:
             rows.append(child)
             child = self.first_row(child) - 1
@@ -151,12 +182,9 @@ def too_many_nodes(max_nodes: int) -> str:
     )
 
 
-def count_between(rows: "array[int]", first: int, last: int) -> int:
+def count_between(rows: Sequence[int], first: int, last: int) -> int:
     """How many of the sorted `rows` lie from `first` to `last`, both included."""
     return bisect_left(rows, last + 1) - bisect_left(rows, first)
-
-
-MAX_NODES = 2_000_000
 
 
 class SearchSetup:
@@ -171,6 +199,7 @@ class SearchSetup:
         *,
         right_to_left: bool = False,
     ) -> None:
+        right_to_left = flag("right_to_left", right_to_left)
         rules = snapshot(as_game(game))
         self.game: Game = RightToLeft(rules) if right_to_left else rules
         self.state = start_state(self.game, state)

@@ -1,23 +1,23 @@
-"""One node of a recorded search, rebuilt from its row and its parent."""
+"""The nodes and steps of a recorded search, rebuilt on demand from its rows."""
 
 from __future__ import annotations
 
-import inspect
-import textwrap
+from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from math import inf
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ttt_teach.games.checked import own_rules
-from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Player, State, Value
+from ttt_teach.games.protocol import CHANCE, MAX, Action, Player, State, Value
 from ttt_teach.games.values import probabilities_of
 from ttt_teach.games.wrappers import drops_moves
 from ttt_teach.notation import number
+from ttt_teach.trace.listing import Listing
 from ttt_teach.trace.recording import SearchSetup, count_between
 
 
@@ -202,12 +202,18 @@ class Visit:
         """The step at which it returns. Its parent takes the value in the next."""
         return self.recording.steps_before(self.row + 1) + self.depth - 2
 
+    def __repr__(self) -> str:
+        moves = [visit.action for visit in self.path[1:]]
+        return f"<Visit {f'after the moves {moves}' if moves else 'of the root'}: {self.label}>"
+
 
 Kind: TypeAlias = Literal["enter", "leaf", "update", "cutoff", "return"]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Step:
+    """One moment of a search. Steps are equal if they have the same place and say the same."""
+
     index: int
     kind: Kind
     visit: Visit  # The node where it happens.
@@ -267,14 +273,30 @@ class Step:
     def table_hits(self) -> int:
         return bisect_left(self.visit.recording.hit_rows, self._finished_rows)
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Step):
+            return NotImplemented
+        mine, theirs = ((step.index, step.visit.state, step.progress) for step in (self, other))
+        return mine == theirs and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash((self.index, self.kind))
+
     def __repr__(self) -> str:
         return f"<Step {self.index}: {self.text}>"
 
 
-class Replay:
-    """Reads a recording as plain minimax."""
+class Marks(NamedTuple):
+    """The source lines that a step shows, by their index."""
 
-    name = "Minimax"
+    lines: tuple[int, ...]  # Those that it runs, the most telling first.
+    caller: int | None = None  # The recursive call that it comes from or returns to.
+
+
+class Replay(ABC):
+    """How the rows of a recording are read. A search that differs overrides a part."""
+
+    name: str
     conventions: Sequence[str] = ()
     has_window = False
     prune_on_tie = True
@@ -283,44 +305,37 @@ class Replay:
     root_window: tuple[Value, Value] = (-inf, inf)
 
     def __init__(self, search: Callable[..., Any]) -> None:
-        self._code = inspect.unwrap(search).__code__
+        self._search = search
+
+    @abstractmethod
+    def sentence(self, step: Step) -> str: ...
+
+    @cached_property
+    def listing(self) -> Listing:
+        return Listing(self._search)
 
     @cached_property
     def source(self) -> list[str]:
         """The lines of the function that ran."""
-        lines = textwrap.dedent(inspect.getsource(self._code)).splitlines()
-        return [line for line in lines if not line.startswith("@")]
+        return self.listing.lines
 
-    @cached_property
-    def _lines_starting(self) -> Callable[[str], list[int]]:
-        lines = [line.lstrip() for line in self.source]
-        return cache(lambda start: [i for i, line in enumerate(lines) if line.startswith(start)])
-
-    def line(self, step: Step) -> int:
-        """The index in `source` of the line that `step` has just run."""
-        found = self._lines_starting(self._line_start(step))
-        # MAX's half of a search comes before MIN's.
-        return found[-1] if step.kind != "leaf" and step.visit.player == MIN else found[0]
-
-    def _line_start(self, step: Step) -> str:
+    def marks(self, step: Step) -> Marks:
+        visit = step.visit
+        caller = self._caller(visit) if step.kind in ("enter", "leaf", "return") else None
+        if step.kind in ("enter", "leaf"):
+            return Marks((0 if step.kind == "enter" else self.listing.early_returns[0],), caller)
+        loop = self.listing.loop(visit.player)
+        if step.kind == "cutoff":
+            return Marks(tuple(loop.cutoff))
         if step.kind == "update":
-            before, after = step.visit.progress[step.answered - 1], step.progress
-            if before.alpha != after.alpha:
-                return "alpha ="
-            if before.beta != after.beta:
-                return "beta ="
-            return "if value" if before.best == after.best else "best = value"
-        return {
-            "enter": "def ",
-            "leaf": "return game.utility",
-            "cutoff": "skip(",
-            "return": "return best",
-        }[step.kind]
+            # A test that skips something is a step of its own.
+            is_cut_next = visit.skipped and step.answered == len(visit.child_rows)
+            return Marks((*loop.updates, *([] if is_cut_next else loop.cutoff[:1])))
+        left_early = loop.leaves_by_return and self.is_closed(step.progress)
+        return Marks((loop.cutoff[-1] if left_early else loop.return_after,), caller)
 
-    def sentence(self, step: Step) -> str:
-        from ttt_teach.trace.sentences import sentence
-
-        return sentence(step)
+    def _caller(self, visit: Visit) -> int | None:
+        return self.listing.loop(visit.parent.player).calls[-1] if visit.parent else None
 
     def is_closed(self, now: Variables) -> bool:
         """Whether α and β have met, under this search's tie rule."""

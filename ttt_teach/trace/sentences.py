@@ -1,25 +1,63 @@
-"""Each step of a search, in plain words."""
+"""Each step of minimax and alpha-beta in plain words, and the phrases that other searches share."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
 
 from ttt_teach.games.naming import move_name, role_name, side_name, verdict
 from ttt_teach.games.protocol import CHANCE, MAX, Action, Value, opponent
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import drops_moves, unwrapped
 from ttt_teach.notation import counted, listed, number, shortened
-from ttt_teach.trace.replay import Bound, Step, Visit
+from ttt_teach.trace.recording import count_between
+from ttt_teach.trace.replay import Bound, Replay, Step, Visit
 
 
-def sentence(step: Step) -> str:
-    visit = step.visit
-    match step.kind:
-        case "enter":
-            return _enter(visit)
-        case "leaf":
-            return _leaf(visit)
-        case "update":
-            return _update(visit, step.answered)
-        case "cutoff":
-            return _cutoff(visit)
-    return _return(visit) if visit.parent else conclusion(visit)
+class MinimaxReplay(Replay):
+    name = "Minimax"
+
+    def sentence(self, step: Step) -> str:
+        visit = step.visit
+        match step.kind:
+            case "enter":
+                return _enter(visit)
+            case "leaf":
+                return _leaf(visit)
+            case "update":
+                return _update(visit, step.answered)
+            case "cutoff":
+                return _cutoff(visit)
+        return _return(visit) if visit.parent else conclusion(visit)
+
+
+class AlphaBetaReplay(MinimaxReplay):
+    name = "Alpha-beta"
+    has_window = True
+
+    def __init__(self, search: Callable[..., Any], prune_on_tie: bool, fail_hard: bool) -> None:
+        super().__init__(search)
+        self.prune_on_tie, self.fail_hard = prune_on_tie, fail_hard
+        self.conventions = (
+            f"prunes when α {'≥' if prune_on_tie else '>'} β",
+            "fail-hard" if fail_hard else "fail-soft",
+        )
+
+    def bound(self, visit: Visit) -> Bound:
+        clamps = count_between(visit.recording.clamped_rows, visit.first_row, visit.row)
+        return self.bound_by_window(visit) if visit.cutoffs or clamps else Bound.EXACT
+
+    def bound_by_window(self, visit: Visit) -> Bound:
+        """What a returned value means, going by its window alone."""
+        value, (alpha, beta) = visit.value, visit.window
+        if self.prune_on_tie or self.fail_hard:
+            is_low, is_high = value <= alpha, value >= beta
+        else:  # Ties are searched through, so a value on the window's edge is exact.
+            is_low, is_high = value < alpha, value > beta
+        if is_low and is_high:
+            return Bound.UNKNOWN
+        if is_low and value != -inf:
+            return Bound.AT_MOST
+        return Bound.AT_LEAST if is_high and value != inf else Bound.EXACT
 
 
 def node_name(visit: Visit) -> str | None:
@@ -63,7 +101,7 @@ def source(child: Visit) -> str:
 
 
 def skipped(visit: Visit) -> str:
-    """ "4 and 6 are skipped"."""
+    """What a cutoff leaves out, as in "4 and 6 are skipped" (with no full stop)."""
     moves = visit.skipped
     if len(moves) > 3 or not node_name(visit):
         noun = "outcome" if visit.player == CHANCE else "move"
@@ -145,9 +183,10 @@ def _cutoff(visit: Visit) -> str:
     name = node_name(owner)
     where = f"at {name}" if name else f"from {counted(plies, 'move')} earlier"
     held = last.beta if visit.player == MAX else last.alpha
-    relation = "=" if last.alpha == last.beta else ">"
+    relation = "≥" if visit.replay.prune_on_tie else ">"
+    test = f"α = {number(last.alpha)} {relation} β = {number(last.beta)}"
     return (
-        f"{'Deep cutoff' if plies > 1 else 'Cutoff'} (α {relation} β): "
+        f"{'Deep cutoff' if plies > 1 else 'Cutoff'} ({test}): "
         f"{node_name(visit) or 'this position'} is worth {worth(last.best, bound)}, and "
         f"{side_name(visit.game, opponent(visit.player))} already has {number(held)} {where}, "
         f"so {skipped(visit)}."

@@ -79,15 +79,15 @@ class Trace(Sequence[Step]):
         """The index of the first cutoff after `step`."""
         if step.cutoffs == self.cutoffs:
             return None
-        return self._find(self.setup.recording.cut_rows[step.cutoffs], step.visit).last_step - 1
+        return self.visit_of(self.setup.recording.cut_rows[step.cutoffs], step.visit).last_step - 1
 
     def next_table_hit(self, step: Step) -> int | None:
         """The index of the first table hit after `step`."""
         if step.table_hits == self.table_hits:
             return None
-        return self._find(self.setup.recording.hit_rows[step.table_hits], step.visit).first_step
+        return self.visit_of(self.setup.recording.hit_rows[step.table_hits], step.visit).first_step
 
-    def _find(self, row: int, visit: Visit) -> Visit:
+    def visit_of(self, row: int, visit: Visit) -> Visit:
         """The visit of a row that does not come before the subtree of `visit`."""
         while visit.parent and row > visit.row:
             visit = visit.parent
@@ -108,6 +108,9 @@ class Trace(Sequence[Step]):
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"There is no step {index}: they run from 0 to {len(self) - 1:,}.")
         return Step.find(self.root, index % len(self))
+
+    def __contains__(self, step: object) -> bool:
+        return isinstance(step, Step) and step.index < len(self) and self[step.index] == step
 
     def __repr__(self) -> str:
         hits = f", {counted(self.table_hits, 'table hit')}" if self.table_hits else ""

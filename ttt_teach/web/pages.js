@@ -4,7 +4,8 @@
  * @typedef {import("./painter.js").Scene} Scene
  * @typedef {{
  *   sentence: string[], counts: string[], tree: Scene[], jumps: (number | null)[][],
- *   line: (number | null)[], position: (Scene | string | null)[], windows: (Scene | null)[],
+ *   marks: import("./source.js").Marks[],
+ *   position: (Scene | string | null)[], windows: (Scene | null)[],
  * }} Frames
  * @typedef {import("./painter.js").Tables & {number: number, frames: Frames}} Page
  */

@@ -4,7 +4,7 @@ import { keepAsking } from "./room_server.js";
 
 /**
  * @typedef {{
- *   board: import("./board.js").BoardView, latest: string, standing: string, next: string[],
+ *   board: import("../../web/board.js").BoardView, latest: string, standing: string, next: string[],
  * }} Position
  */
 

@@ -5,7 +5,7 @@ import { button, element } from "../../web/dom.js";
 /**
  * @typedef {{
  *   name: string, isMistake: boolean, values: string, text: string,
- *   board: import("./board.js").BoardView,
+ *   board: import("../../web/board.js").BoardView,
  * }} ReviewedMove
  * @typedef {{summary: string, decisive: number | null, moves: ReviewedMove[]}} Review
  */
@@ -13,7 +13,7 @@ import { button, element } from "../../web/dom.js";
 /**
  * @param {string} code
  * @param {Review} review
- * @param {import("./board.js").Board} board Shows the chosen move, and `caption` explains it.
+ * @param {import("../../web/board.js").Board} board Shows the chosen move, and `caption` explains it.
  * @param {HTMLElement} caption
  */
 export function reviewPanel(code, { summary, decisive, moves }, board, caption) {
