@@ -39,7 +39,7 @@ RACES: dict[str, tuple[int, Run, dict[str, tuple[Run, float]]]] = {
         21,
         lambda: alphabeta(TicTacToe()),
         {
-            "OpenSpiel": (lambda: spiel.alpha_beta_search(_SPIEL), 1.3),
+            "OpenSpiel": (lambda: spiel.alpha_beta_search(_SPIEL), 1.5),
             "aima3": (_aima(aima.alphabeta_search), 3),
             "easyAI": (_easyai, 6),
         },
@@ -50,7 +50,7 @@ RACES: dict[str, tuple[int, Run, dict[str, tuple[Run, float]]]] = {
         {
             "OpenSpiel": (
                 lambda: spiel.expectiminimax(_SPIEL.new_initial_state(), 9, None, 0),
-                1.3,
+                1.5,
             ),
             "aima3": (_aima(aima.minimax_decision), 3),
         },
@@ -98,7 +98,7 @@ def memory() -> list[bool]:
         nodes = minimax(game, max_nodes=20_000_000).nodes
         each = tracemalloc.get_traced_memory()[1] / nodes
         tracemalloc.stop()
-        met.append(report(f"peak bytes a node, {nodes:,} nodes", f"{each:.1f}", "32", each <= 32))
+        met.append(report(f"peak bytes a node, {nodes:,} nodes", f"{each:.1f}", "16", each <= 16))
     return met
 
 

@@ -58,3 +58,17 @@ def test_no_module_has_a_public_name():
     # Once imported, it would take the place of the function.
     modules = {path.stem for path in Path(ttt_teach.__file__).parent.iterdir()}
     assert modules.isdisjoint(ttt_teach.__all__)
+
+
+def test_a_type_checker_sees_the_real_signatures(tmp_path):
+    program = tmp_path / "program.py"
+    program.write_text(
+        "from ttt_teach import Stepper, alphabeta, alphabetta\n"
+        "alphabeta([1, 2], prune_on_tie='no')\n"
+        "Stepper(alphabeta([1, 2]), step=3).trace\n"
+    )
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", str(program)]
+    said = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[1])
+    errors = [line for line in said.stdout.splitlines() if ": error:" in line]
+    assert len(errors) == 2
+    assert 'no attribute "alphabetta"' in errors[0] and '"prune_on_tie"' in errors[1]
