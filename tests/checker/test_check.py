@@ -14,7 +14,7 @@ import pytest
 from tests import oracle
 from tests.checker.corpus import PROGRAMS, module_from
 from ttt_teach import InputError, TicTacToe, Trace, Tree
-from ttt_teach.checker import check, guard, suites
+from ttt_teach.checker import cases, check, guard
 from ttt_teach.checker.signature import SYNONYMS
 
 
@@ -158,7 +158,7 @@ def test_cs50_search_alone_is_checked_with_its_rules_which_are_put_back():
 
 def test_cs50_sweep_reaches_every_late_position():
     late = {b for b in oracle.positions() if b.count(".") <= 5 and oracle.moves(b)}
-    assert {case.cells for case in suites.open_boards(1, 2, 3, 4, 5)} == late
+    assert {case.cells for case in cases.open_boards(1, 2, 3, 4, 5)} == late
     board = max(b for b in late if b.count(".") == 3 and oracle.best_moves(b) != oracle.moves(b))
     wrong = next(cell for cell in oracle.moves(board) if cell not in oracle.best_moves(board))
     slip = f"""
@@ -196,7 +196,7 @@ def test_module_with_two_searches_is_resolved_by_task():
 
 
 def test_manual_lists_every_synonym():
-    manual = (Path(__file__).parents[3] / "docs" / "checker.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "checker.md").read_text("utf-8")
     assert [n for names in SYNONYMS.values() for n in names.split() if f"`{n}`" not in manual] == []
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.checker.corpus import PROGRAMS
 from ttt_teach.checker import check
-from ttt_teach.checker.report import Mistake
+from ttt_teach.checker.mistakes import Mistake
 from ttt_teach.scenes.frames import SearchFrames
 
 

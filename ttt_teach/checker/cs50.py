@@ -1,18 +1,53 @@
-"""Tic-tac-toe modules in the form of CS50's AI course: a board is three lists of three marks."""
+"""Tic-tac-toe modules in the form of CS50's AI course: a board is three lists of three marks.
 
+The module's six rules are checked on every position before its search is tried.
+"""
+
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from inspect import unwrap
+from functools import partial
+from math import inf
 from typing import Any
 
-from ttt_teach.checker import suites
-from ttt_teach.checker.case import Case, all_boards, cells
+from ttt_teach.checker import cases, wording
+from ttt_teach.checker.cases import RULES, BoardCase, Case, all_boards, cells
 from ttt_teach.checker.forms import Form
-from ttt_teach.checker.guard import Stop
-from ttt_teach.checker.log import Log, Spot
-from ttt_teach.checker.run import Run
+from ttt_teach.checker.guard import Stop, Stopwatch, attempt, raised
+from ttt_teach.checker.mistakes import Diagnosis, Mistake
+from ttt_teach.checker.report import Report
+from ttt_teach.checker.run import Run, WatchedNode, sign
+from ttt_teach.checker.signature import CS50_RULES
+from ttt_teach.errors import brief
+from ttt_teach.games.values import as_score
 
-RULE_NAMES = ("player", "actions", "result", "winner", "terminal", "utility")
+_RULE_SECONDS = 2.0
+_CELLS = {divmod(cell, 3): cell for cell in range(9)}
+_HINTS: dict[str, tuple[Mistake, str]] = {
+    "player": (
+        "wrong-player",
+        "X begins. What do the numbers of marks say about whose turn it is?",
+    ),
+    "actions": ("other", "A move is (row, column), counted from 0, for each empty square."),
+    "result": ("other", "The new board has one more mark, that of the player to move."),
+    "winner": (
+        "terminal-test",
+        "There are eight lines. Three empty squares are no win, and a full board may hold one.",
+    ),
+    "terminal": ("terminal-test", "A game can end in two ways. Does your test know both?"),
+    "utility": ("terminal-test", "A win for X is 1, a win for O is −1, and a draw is 0."),
+}
+
+
+def is_cs50(function: Any, members: Mapping[str, Any]) -> bool:
+    if not callable(function) or not all(callable(members.get(name)) for name in CS50_RULES):
+        return False
+    try:
+        bound = inspect.signature(function).bind(None)
+    except (TypeError, ValueError):
+        return False
+    # A notebook may hold CS50's rules beside a function of another form.
+    return not {"game", "tree", "node"} & bound.arguments.keys()
 
 
 class Cs50Form(Form):
@@ -23,16 +58,17 @@ class Cs50Form(Form):
 
     def __init__(self, function: Callable[..., Any], members: Mapping[str, Any]) -> None:
         self.function, self.name = function, getattr(function, "__name__", "minimax")
-        self.rules = {name: members[name] for name in RULE_NAMES}
+        self.rules = {name: members[name] for name in CS50_RULES}
         self.marks = {"X": members.get("X", "X"), "O": members.get("O", "O")}
         self.marks["."] = members.get("EMPTY")
         self._states = {self._key(case.start): case.start for case in all_boards()}
-        self._log: Log | None = None
-        self._trail: list[Spot] = []
+        self._run: Run | None = None
+        self._trail: list[WatchedNode] = []
         self._inside_rule = False
-        self.moves_left: float = float("inf")  # Before the search is stopped as too long.
+        self.is_watching = True  # A sweep of many boards goes faster without.
+        self.moves_left = inf  # Before the search is stopped as too long.
         # Answers of the learner's rules that proved right. Reusing them spares their deepcopy.
-        self.proved: dict[str, dict[Any, Any]] = {name: {} for name in RULE_NAMES}
+        self.proved: dict[str, dict[Any, Any]] = {name: {} for name in CS50_RULES}
 
     def _key(self, state: int) -> tuple[Any, ...]:
         return tuple(map(self.marks.__getitem__, cells(state)))
@@ -49,8 +85,8 @@ class Cs50Form(Form):
 
     @contextmanager
     def installed(self) -> Iterator[None]:
-        home: dict[str, Any] = getattr(unwrap(self.function), "__globals__", {})
-        own = {name: self.rules[name] for name in RULE_NAMES if home.get(name) is self.rules[name]}
+        home: dict[str, Any] = getattr(inspect.unwrap(self.function), "__globals__", {})
+        own = {name: self.rules[name] for name in CS50_RULES if home.get(name) is self.rules[name]}
         home.update({name: self._watched(name, rule) for name, rule in own.items()})
         try:
             yield
@@ -59,14 +95,15 @@ class Cs50Form(Form):
 
     def _watched(self, name: str, rule: Callable[..., Any]) -> Callable[..., Any]:
         proved, is_result = self.proved[name], name == "result"
+        takes = 2 if is_result else 1
 
         def watched(*arguments: Any, **options: Any) -> Any:
-            if self._inside_rule or options or len(arguments) != 1 + is_result:
+            if self._inside_rule or options or len(arguments) != takes:
                 return rule(*arguments, **options)
             state = self.state_of(arguments[0])
-            action = cell_of(arguments[1]) if is_result else None
-            if self._log and state is not None:
-                self._note(self._log, name, state, action)
+            action = _cell_of(arguments[1]) if is_result else None
+            if self._run and state is not None:
+                self._note(self._run, name, state, action)
             if is_result:
                 self.moves_left -= 1
                 if self.moves_left < 0:
@@ -87,17 +124,17 @@ class Cs50Form(Form):
         finally:
             self._inside_rule = False
 
-    def _note(self, log: Log, name: str, state: int, action: int | None) -> None:
-        if not (spot := self._locate(state)):
-            log.reread_inner = True  # Not a depth-first search.
-        elif action is not None and action in spot.case.game.actions(state):
-            log.make(spot.child(action))
-        elif spot.is_leaf and name != "player":
-            log.score(spot)
+    def _note(self, run: Run, name: str, state: int, action: int | None) -> None:
+        if not (node := self._locate(state)):
+            run.reread_inner = True  # Not a depth-first search.
+        elif action is not None and action in node.case.game.actions(state):
+            run.make(node.child(action))
+        elif node.is_leaf and name != "player":
+            run.score(node)
         elif name == "actions":
-            log.open(spot)
+            run.open(node)
 
-    def _locate(self, state: int | None) -> Spot | None:
+    def _locate(self, state: int | None) -> WatchedNode | None:
         """A board has no memory of its route, so it is taken to be on the line being searched."""
         trail = self._trail
         if state is None:
@@ -116,28 +153,29 @@ class Cs50Form(Form):
     def cases(self) -> list[Case]:
         # Large boards come early, before a cache of the learner's can hide the search.
         counts = {1: 2, 5: 24, 4: 60, 3: 100, 2: 40}
-        return [case for empty in counts for case in suites.some_boards(empty, counts[empty])]
-
-    def example(self) -> Case:
-        return suites.board(suites.EXAMPLE_BOARD)
+        boards = (case for empty in counts for case in cases.some_boards(empty, counts[empty]))
+        return [cases.board(cases.EXAMPLE_BOARD), *boards]
 
     def written(self, case: Case, action: int) -> str:
         return str(divmod(action, 3))
 
-    def run(self, case: Case, *, detailed: bool = False, watched: bool = True) -> Run:
-        log, board = Log(case, detailed=detailed), self.board(case.start)
-        self._log, self._trail = log if watched else None, [log.root]
-        run = self._attempt(log, lambda: self.function(board), self._spot_of)
-        self._log = None
-        if (cell := cell_of(run.returned)) in case.game.actions(case.start):
-            run.move = cell
-        if run.error is None and self.state_of(board) != case.start:
-            run.changed_to = self.as_text(board)
-        return run
+    def build(self, run: Run, depth: int | None) -> list[list[Any]]:
+        self._run, self._trail = run if self.is_watching else None, [run.root]
+        return self.board(run.case.start)
 
-    def _spot_of(self, thing: Any) -> Spot | None:
-        is_search = type(thing) is list and not self._inside_rule
-        return self._locate(self.state_of(thing)) if is_search else None
+    def call(self, given: Any) -> Any:
+        return self.function(given)
+
+    def observe(self, run: Run, given: Any) -> None:
+        self._run, case = None, run.case
+        if (cell := _cell_of(run.returned)) in case.game.actions(case.start):
+            run.move = cell
+        if run.error is None and self.state_of(given) != case.start:
+            run.changed_to = self.as_text(given)
+
+    def node_of(self, argument: object) -> WatchedNode | None:
+        is_search = type(argument) is list and not self._inside_rule
+        return self._locate(self.state_of(argument)) if is_search else None
 
     def as_text(self, board: Any) -> str:
         """`XO./.X./...`, for whatever a board has become."""
@@ -148,11 +186,95 @@ class Cs50Form(Form):
             return "something that is no board"
 
 
-def cell_of(move: Any) -> int | None:
+def _cell_of(move: Any) -> int | None:
     try:
         return _CELLS.get(tuple(move) if type(move) is list else move)
     except TypeError:
         return None
 
 
-_CELLS = {divmod(cell, 3): cell for cell in range(9)}
+def broken_rule(form: Cs50Form) -> Report | None:
+    """The first wrong answer of the first wrong rule, on the emptiest board that shows it."""
+    boards = all_boards()[::-1]
+    ended = [case for case in boards if RULES.is_terminal(case.start)]
+    playing = [case for case in boards if not RULES.is_terminal(case.start)]
+    # Each comes after the rules that it is likely to call.
+    plan = {"player": playing, "actions": playing, "winner": boards, "terminal": boards}
+    plan |= {"utility": ended, "result": playing}
+    watch = Stopwatch()
+    for name, positions in plan.items():
+        for case in positions:
+            form.latest = case
+            for action in RULES.actions(case.start) if name == "result" else [None]:
+                if broken := _try(form, name, case, action):
+                    return broken
+            if watch.seconds > _RULE_SECONDS:  # Slow rules are still tried by the search itself.
+                break
+    return None
+
+
+def _try(form: Cs50Form, name: str, case: BoardCase, action: int | None) -> Report | None:
+    board = form.board(case.start)
+    move = () if action is None else (divmod(action, 3),)
+    ask = partial(form.ask, name, board, *move)
+    got, error = attempt((lambda: _listed(ask())) if name == "actions" else ask)
+    changed = form.state_of(board) != case.start
+    expected, is_right = _truth(form, name, case, action)
+    if error is None and not changed and is_right(got):
+        if name == "result" and all(type(part) is list for part in (got, *got)):
+            form.proved[name][case.start, action] = [list(row) for row in got]
+        elif name not in ("result", "actions"):  # The order of moves may change with each call.
+            form.proved[name][case.start] = got
+        return None
+    call = f"{name}(board{''.join(f', {each}' for each in move)})"
+    mistake, hint = _HINTS[name]
+    summary, shown = f"{call} gives a wrong answer.", brief(got)
+    if name == "result":
+        expected, shown = form.as_text(expected), form.as_text(got) if got else shown
+    if isinstance(error, NotImplementedError) or (got is None and case.height == 9 and not error):
+        mistake, summary, hint = "no-answer", f"{name} is not written yet.", f"Start with {name}."
+    elif error is not None:
+        mistake, summary, hint = "crash", f"{call} raises an exception.", "Try that call yourself."
+    elif changed:
+        mistake, summary = "mutates-state", f"{call} changes the board that it is given."
+        expected, shown = "the board as it was", form.as_text(board)
+        hint = "A copy of the outer list still shares its rows with the original."
+    elif name == "utility" and expected and sign(as_score(got) or 0) == -expected:
+        mistake = "wrong-viewpoint"
+    elif name == "result" and action is not None and _has_other_mark(form, case, action, got):
+        mistake = "wrong-player"
+    written = expected if changed or name == "result" else repr(expected)
+    detail = f"Expected: {written}\nGot: {raised(error) if error else shown}"
+    return wording.failure(Diagnosis(mistake, summary, hint), case, detail)
+
+
+def _listed(moves: Any) -> Any:
+    return list(moves) if hasattr(moves, "__iter__") else moves
+
+
+def _has_other_mark(form: Cs50Form, case: BoardCase, action: int, got: Any) -> bool:
+    wrong = case.cells[:action] + ("O" if case.maximising else "X") + case.cells[action + 1 :]
+    return form.as_text(got).replace("/", "") == wrong
+
+
+def _truth(
+    form: Cs50Form, name: str, case: BoardCase, action: int | None
+) -> tuple[Any, Callable[[Any], bool]]:
+    """The right answer, and a test that also accepts its equivalents."""
+    state, score = case.start, RULES.utility(case.start)
+    if action is not None:
+        after = RULES.result(state, action)
+        return form.board(after), lambda got: form.state_of(got) == after
+    if name == "actions":
+        free = RULES.actions(state)
+        moves = [divmod(cell, 3) for cell in free]
+        return moves, lambda got: isinstance(got, list) and set(map(_cell_of, got)) == set(free)
+    if name == "terminal":
+        return RULES.is_terminal(state), lambda got: bool(got) == RULES.is_terminal(state)
+    if name == "utility":
+        return score, lambda got: as_score(got) is not None and sign(got) == score
+    if name == "winner" and not score:
+        return None, lambda got: not got or got == form.marks["."]
+    is_x = score > 0 if name == "winner" else case.maximising
+    mark = form.marks["X" if is_x else "O"]
+    return mark, lambda got: bool(got == mark)

@@ -1,16 +1,25 @@
-"""Runs a learner's code on a thread of its own, where it can be silenced and stopped."""
+"""Runs a learner's code on a thread of its own, where it can be silenced and stopped.
+
+It also finds the line where that code stopped, to show it. Nothing is diagnosed from its text.
+"""
 
 import builtins
 import ctypes
+import linecache
+import os
 import sys
+import sysconfig
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from typing import Any, TextIO, TypeVar, cast
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any, NamedTuple, TextIO, TypeVar, cast
 
-from ttt_teach.checker.code_lines import Place, learner_place
+from ttt_teach.notation import shortened
 
 T = TypeVar("T")
 
@@ -19,6 +28,56 @@ _WAITING_SHARE = 0.25  # Time off the processor counts for less: the machine may
 _STACK_BYTES = 64 << 20
 _RECURSION_LIMIT = 3000  # What that stack holds with room to spare.
 _ONE_AT_A_TIME = threading.RLock()  # A check borrows process-wide things, such as sys.stdout.
+_NOT_THEIRS = (
+    f"{Path(__file__).parents[1]}{os.sep}",
+    sysconfig.get_path("stdlib"),
+    sysconfig.get_path("purelib"),
+    "<frozen",
+)
+
+
+class CodeLine(NamedTuple):
+    code: CodeType
+    number: int
+
+    def __str__(self) -> str:
+        text = shortened(linecache.getline(self.code.co_filename, self.number), 100)
+        return f"line {self.number}, in {self.code.co_name}" + (f": {text}" if text else "")
+
+
+def is_learners(code: CodeType) -> bool:
+    return not code.co_filename.startswith(_NOT_THEIRS)
+
+
+def learner_line(frame: FrameType | None) -> CodeLine | None:
+    """The innermost line of the learner's that is running."""
+    while frame and not is_learners(frame.f_code):
+        frame = frame.f_back
+    return CodeLine(frame.f_code, frame.f_lineno or frame.f_code.co_firstlineno) if frame else None
+
+
+def error_line(error: BaseException) -> CodeLine | None:
+    lines = [CodeLine(frame.f_code, at) for frame, at in traceback.walk_tb(error.__traceback__)]
+    theirs = [line for line in lines if is_learners(line.code)]
+    if isinstance(error, RecursionError) and theirs:  # The call that repeats, not the last straw.
+        return max(theirs[-20:], key=theirs[-20:].count)
+    return theirs[-1] if theirs else None
+
+
+def error_text(error: BaseException) -> str:
+    """`ZeroDivisionError: division by zero`, on one line."""
+    try:
+        detail = shortened(str(error), 200)
+    except Exception:
+        detail = ""
+    return type(error).__name__ + (f": {detail}" if detail else "")
+
+
+def raised(error: BaseException) -> str:
+    """The error, and under it the learner's line."""
+    line = error_line(error)
+    name = "RecursionError" if isinstance(error, RecursionError) else error_text(error)
+    return name + (f"\n    at {line}" if line else "")
 
 
 class Stop(BaseException):
@@ -26,7 +85,7 @@ class Stop(BaseException):
 
 
 class _Park(BaseException):
-    """For code that swallows every Stop: catching this builds it, and that never returns."""
+    """Stops code that swallows every Stop: catching this builds it, and that never returns."""
 
     def __init__(self) -> None:
         threading.Event().wait()
@@ -35,8 +94,8 @@ class _Park(BaseException):
 class Stuck(Exception):
     """One call of the learner's code did not come back in time."""
 
-    def __init__(self, place: Place | None) -> None:
-        self.place = place
+    def __init__(self, line: CodeLine | None) -> None:
+        self.line = line
 
 
 class Stopwatch:
@@ -57,9 +116,8 @@ class _Worker(threading.Thread):
         self.stopping = True
         for error in [Stop] * 20 + [_Park] * 5:
             if self.is_alive() and self.ident:
-                if (
-                    error is _Park
-                ):  # It takes a few frames, even at the limit. `sheltered` undoes this.
+                # Parking takes a few frames, even at the limit. `sheltered` undoes this.
+                if error is _Park:
                     sys.setrecursionlimit(sys.getrecursionlimit() + 50)
                 _raise_in(self.ident, error)
                 self.join(0.005)
@@ -110,7 +168,7 @@ def supervised(work: Callable[[], T]) -> T:
         worker.start()
         while not finished.wait(0.02):
             if (call := worker.call_started) and call.seconds > CALL_SECONDS:
-                raise Stuck(learner_place(sys._current_frames().get(worker.ident or 0)))
+                raise Stuck(learner_line(sys._current_frames().get(worker.ident or 0)))
     finally:
         threading.stack_size(usual_stack)
         if not finished.is_set():  # Stuck, or the user pressed interrupt.
@@ -149,7 +207,7 @@ _STDOUT, _STDERR = _Muted(), _Muted()
 
 @contextmanager
 def sheltered() -> Iterator[None]:
-    """No prints, no waiting for input(), and no recursion deep enough to crash Python."""
+    """Keeps the code from printing, waiting for input(), or recursing until Python crashes."""
     with _ONE_AT_A_TIME:
         usual_input, usual_limit = builtins.input, sys.getrecursionlimit()
 

@@ -1,4 +1,4 @@
-"""Checks files of submissions, each in a process of its own."""
+"""Marks files of submissions. Each is checked in a process of its own, which runs this module."""
 
 import csv
 import io
@@ -9,17 +9,21 @@ import subprocess
 import sys
 import tempfile
 import time
+import tokenize
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from threading import Event
+from types import ModuleType
 from typing import NamedTuple
 
+from ttt_teach.checker.examination import check
+from ttt_teach.checker.guard import error_line, raised
 from ttt_teach.checker.report import Report
 from ttt_teach.errors import InputError
-from ttt_teach.notation import counted
+from ttt_teach.notation import counted, shortened
 
 COLUMNS = ("file", "passed", "mistake", "message", "advice")
 
@@ -71,7 +75,7 @@ def _files(name: str) -> list[Path]:
 
 
 def mark_all(files: Sequence[Submission], terms: Terms, jobs: int) -> Generator[Report, None, None]:
-    """A report for each, in order."""
+    """A report for each file, in order, with `jobs` of them checked at a time."""
     given_up = Event()
     with ThreadPoolExecutor(jobs) as pool:
         try:
@@ -86,13 +90,7 @@ def _mark(file: Submission, terms: Terms, given_up: Event) -> Report:
         workplace.mkdir()
         job = {"path": str(file.path.absolute()), "function": file.function, "answer": str(answer)}
         process = subprocess.Popen(
-            [
-                sys.executable,
-                "-B",
-                "-m",
-                f"{__package__}.submission",
-                json.dumps(job | asdict(terms)),
-            ],
+            [sys.executable, "-B", "-m", __name__, json.dumps(job | asdict(terms))],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -142,11 +140,84 @@ def csv_bytes(rows: Iterable[dict[str, object]]) -> bytes:
 
 
 def _cell(value: object) -> str:
-    text = "" if value is None else printable(str(value))
+    text = "" if value is None else escaped(str(value))
     # A spreadsheet would run a cell that starts like a formula, and a student names the file.
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def printable(text: str) -> str:
-    """Without the control characters by which a submission could drive a terminal."""
+def escaped(text: str) -> str:
+    """Spells out the control characters by which a submission could drive a terminal."""
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def _check_file(
+    path: Path, function: str | None, task: str | None, prune_on_tie: bool | None
+) -> Report:
+    module = sys.modules["submission"] = ModuleType("submission")
+    module.__file__ = str(path)
+    sys.path.append(str(path.parent))  # Last, so that a classmate's random.py is not imported.
+    sys.argv = [str(path)]
+    stopped: BaseException | None = None
+    try:
+        exec(compile(_source(path), str(path), "exec"), vars(module))
+    except SyntaxError as error:
+        line = f"\n    at line {error.lineno}: {shortened(error.text or '', 100)}"
+        message = f"The file is not valid Python: {error.msg}{line if error.lineno else ''}"
+        return Report(mistake="crash", message=message)
+    except (EOFError, SystemExit) as error:  # A game to play, with no `if __name__` around it.
+        stopped = error
+    except BaseException as error:
+        return _not_loaded(error)
+    if function and not callable(getattr(module, function, None)):
+        report = Report(mistake="no-answer", message=f"The file has no function named {function}.")
+    else:
+        report = check(getattr(module, function) if function else module, task, prune_on_tie)
+    if stopped is None:
+        return report
+    if report.case is None:  # It stopped before it had defined a search.
+        return _not_loaded(stopped)
+    remark = (
+        f"Loading the file stopped at {error_line(stopped)}. "
+        'Such code belongs under if __name__ == "__main__".'
+    )
+    return replace(report, advice=f"{report.advice}\n{remark}".strip())
+
+
+def _source(path: Path) -> str:
+    data = path.read_bytes()
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # PowerShell's > and Notepad's "Unicode".
+        return data.decode("utf-16", errors="replace")
+    try:
+        with tokenize.open(path) as file:
+            return file.read()
+    except (SyntaxError, UnicodeDecodeError):  # An accent in a comment should not cost the mark.
+        return data.decode("cp1252", errors="replace")
+
+
+def _not_loaded(error: BaseException) -> Report:
+    return Report(mistake="crash", message=f"The file stops as it loads: {raised(error)}")
+
+
+def _limit(megabytes: int, seconds: int) -> None:
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limits.
+        import resource
+
+        # The processor limit ends this process even if the one that started it has been killed.
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds + 2,) * 2)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        for kind in (resource.RLIMIT_FSIZE, resource.RLIMIT_DATA):
+            resource.setrlimit(kind, (megabytes << 20,) * 2)
+
+
+def main() -> None:
+    """The process that checks one file. Its argument is the job, as JSON."""
+    job = json.loads(sys.argv[1])
+    _limit(job["megabytes"], job["seconds"])
+    with Path(job["answer"]).open("w", encoding="utf-8") as answer:
+        report = _check_file(Path(job["path"]), job["function"], job["task"], job["prune_on_tie"])
+        json.dump([report.mistake, report.message, report.advice], answer)
+    os._exit(0)  # Without waiting for any thread that the submission left running.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,34 +1,19 @@
-"""What a check found."""
+"""What a check found, and the card that shows it: a headline, a few lines and the case."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
+from ttt_teach.checker import mistakes
+from ttt_teach.checker.mistakes import Diagnosis, Mistake
 from ttt_teach.games.tictactoe import TicTacToe
 from ttt_teach.games.tree import Tree
+from ttt_teach.scenes.boards import board_scene
+from ttt_teach.scenes.scene import Scene, captioned, paragraph, stacked
+from ttt_teach.scenes.stills import blank_still
 from ttt_teach.trace.trace import Trace
 
-Mistake: TypeAlias = Literal[
-    "wrong-player",
-    "wrong-viewpoint",
-    "terminal-test",
-    "bad-initial-value",
-    "mutates-state",
-    "prunes-too-much",
-    "prunes-too-little",
-    "tie-rule",
-    "bound-as-exact",
-    "wrong-depth",
-    "wrong-return",
-    "no-answer",
-    "crash",
-    "other",
-]
-
-
-class Diagnosis(NamedTuple):
-    mistake: Mistake
-    summary: str
-    hint: str
+_STILL_WIDTH = 660
+_SQUARE = 34
 
 
 class Finding(NamedTuple):
@@ -64,3 +49,47 @@ class Report:
         verdict = "Passed" if self.passed else f"Failed ({self.mistake})"
         remarks = [f"Advice: {remark}" for remark in self.advice.splitlines()]
         return "\n".join([f"{verdict}. {self.message}", *remarks])
+
+
+class Card(NamedTuple):
+    tone: Literal["passed", "failed", "unwritten"]
+    verdict: str
+    summary: str
+    lines: list[str]  # One that is indented is code, or goes on from the line before.
+    picture: Scene | None = None
+    picture_name: str = ""
+
+    def description(self) -> str:
+        return " ".join([self.verdict, self.summary, *map(str.strip, self.lines)])
+
+    def still(self) -> Scene:
+        title = f"{self.verdict} {self.summary}"
+        if self.picture:
+            return captioned(self.picture, title, *self.lines, width=_STILL_WIDTH)
+        lines = [paragraph(line, _STILL_WIDTH) for line in self.lines]
+        return stacked([paragraph(title, _STILL_WIDTH, "value-start"), *lines])
+
+
+def card_of(report: Report) -> Card:
+    finding, (summary, *rest) = report._finding, report.message.splitlines()
+    if report.passed:
+        advice = [f"Advice: {remark}" for remark in report.advice.splitlines()]
+        return Card("passed", "Passed.", summary, advice)
+    verdict = f"Failed ({report.mistake})."
+    if finding is None:
+        return Card("failed", verdict, summary, rest)
+    hint = f"Hint: {finding.diagnosis.hint}"
+    if finding.diagnosis == mistakes.STUB:
+        return Card("unwritten", "Still a stub.", summary, [hint])
+    lines = [f"Case: {finding.case_name}", *finding.details, hint]
+    return Card("failed", verdict, summary, lines, _picture(report), finding.case_name)
+
+
+def _picture(report: Report) -> Scene | None:
+    case = report.case
+    if case is None:
+        return None
+    if isinstance(case, TicTacToe):
+        return board_scene(case.board(case.initial), _SQUARE)
+    depth = report.reference.setup.depth if report.reference else None
+    return blank_still(case, case.initial, depth).view.scene()

@@ -1,4 +1,4 @@
-"""Works out what to pass to a learner's function, from the names of its parameters."""
+"""Finds a learner's search in a module, and what to pass to it from its parameters' names."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -31,6 +31,9 @@ SIDES: Mapping[str, list[tuple[object, object]]] = {
     "player": [("max", "min"), (True, False), (1, -1), ("MAX", "MIN"), ("X", "O")],
 }
 
+# Words in the name of a module's search, from the most telling.
+_SEARCH_WORDS = ("alphabeta", "minimax", "minmax", "negamax", "bestmove", "search")
+CS50_RULES = ("player", "actions", "result", "winner", "terminal", "utility")
 ACCEPTED_FORMS = """The checker accepts these forms:
     f(game, state[, alpha, beta])        returns a value, a move, or (value, move)
     f(tree, maximizing[, alpha, beta])   on nested lists; returns a value
@@ -55,10 +58,10 @@ class Signature:
         named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         # With both depth and max_depth, the limit is the one to set.
         named.sort(key=lambda p: (not _is_limit(p), p.default is not p.empty))
-        has_game = any(_role(parameter) == "game" for parameter in named)
+        has_game = any(role_of(parameter.name) == "game" for parameter in named)
         unknown = []
         for parameter in named:
-            role = _role(parameter)
+            role = role_of(parameter.name)
             if role in ("state", "tree") and (has_game or parameter.name != "board"):
                 role = "state" if has_game else "tree"
             if role == "depth" and role in self.roles:
@@ -84,12 +87,44 @@ class Signature:
 
 
 def role_of(name: str) -> str | None:
-    return _ROLES.get(name.lower().replace("_", ""))
+    return _ROLES.get(_bare(name))
 
 
 def _is_limit(parameter: inspect.Parameter) -> bool:
-    return _role(parameter) == "depth" and any(w in parameter.name for w in ("max", "limit"))
+    says_limit = "max" in parameter.name or "limit" in parameter.name
+    return says_limit and role_of(parameter.name) == "depth"
 
 
-def _role(parameter: inspect.Parameter) -> str | None:
-    return role_of(parameter.name)
+def search_in(members: Mapping[str, Any], task: str | None) -> Callable[..., Any]:
+    """The one function of a module that is its search."""
+    fitting, doubts = {}, []
+    for name, member in members.items():
+        home = getattr(member, "__module__", None)
+        if inspect.isfunction(inspect.unwrap(member) if callable(member) else None) and (
+            home == members.get("__name__", home)
+        ):
+            try:
+                fitting[name] = Signature(member).function
+            except UnknownForm as doubt:
+                doubts += [doubt] if any(word in _bare(name) for word in _SEARCH_WORDS) else []
+    for word in (task or "alphabeta", *_SEARCH_WORDS):
+        named = [name for name in fitting if word in _bare(name) and not name.startswith("_")]
+        named = [name for name in named if _bare(name) == word] or named
+        if len(named) == 1:
+            return fitting[named[0]]
+    missing = [name for name in CS50_RULES if name not in members]
+    if doubts and 0 < len(missing) < 3:
+        raise UnknownForm(f"For CS50's form, the module lacks {listed(missing)}.")
+    if doubts:
+        raise doubts[0]
+    if len(fitting) == 1:
+        return next(iter(fitting.values()))
+    if fitting:
+        raise UnknownForm(
+            f"The search could be {listed(list(fitting), 'or')}. Name the one to check."
+        )
+    raise UnknownForm("No function here fits one of the forms.")
+
+
+def _bare(name: str) -> str:
+    return name.lower().replace("_", "")

@@ -1,25 +1,21 @@
-"""The parts of a report's message."""
+"""The words of a report: the case, what went wrong on it, and remarks on code that passed."""
 
-import re
+from collections.abc import Sequence
 from itertools import zip_longest
 
-from ttt_teach.checker.case import RULES, BoardCase, Case, TreeCase
-from ttt_teach.checker.code_lines import error_place, error_text
-from ttt_teach.checker.forms import Form, GameForm
+from ttt_teach.checker.cases import RULES, BoardCase, Case, TreeCase, cells
+from ttt_teach.checker.forms import Form
+from ttt_teach.checker.guard import raised
+from ttt_teach.checker.mistakes import Diagnosis
 from ttt_teach.checker.replay import written
-from ttt_teach.checker.report import Diagnosis, Finding, Report
-from ttt_teach.checker.run import Run, Standard
+from ttt_teach.checker.report import Finding, Report
+from ttt_teach.checker.run import AnswerConvention, Run
+from ttt_teach.games.protocol import opponent
 from ttt_teach.games.tree import Path
 from ttt_teach.notation import counted, listed, number
 from ttt_teach.trace.trace import Trace
 
-_ASSUMES_A_GAME = re.compile(
-    r"'(State|Move|Game)'|\b[a-f][1-4]\b.* in list|^KeyError: '[a-f][1-4]'"
-)
-_ONLY_A_GAME = (
-    "The checker's game has initial, to_move, actions, result, is_terminal, utility and evaluate. "
-    "Its states are opaque, and its moves are labels such as 'a1'."
-)
+_BY_DISTANCE = "Every win scores the same to it; a score that counts the moves taken would help."
 
 
 def failure(
@@ -43,7 +39,7 @@ def failure(
 
 
 def _case(case: Case) -> list[str]:
-    """Its name, and then its lines."""
+    """The case's name, and then the lines that draw it."""
     if isinstance(case, BoardCase):
         turn = "X to move" if case.maximising else "O to move"
         name = f"Board ({'finished' if RULES.is_terminal(case.start) else turn})"
@@ -59,10 +55,8 @@ def _outline(case: TreeCase, state: int, indent: str, ply: int = 0) -> list[str]
         return [indent + tree.name(state)]
     if ply == case.limit:
         return [f"{indent}{tree.name(state)}, estimated at {number(case.score(state))}"]
-    lines, children = (
-        [f"{indent}{tree.name(state)} {tree.to_move(state).upper()}"],
-        tree.children(state),
-    )
+    lines = [f"{indent}{tree.name(state)} {tree.to_move(state).upper()}"]
+    children = tree.children(state)
     if all(map(tree.is_terminal, children)):
         return [f"{lines[0]}: {', '.join(map(tree.name, children))}"]
     stem = indent.replace("├─", "│ ").replace("└─", "  ")
@@ -71,13 +65,13 @@ def _outline(case: TreeCase, state: int, indent: str, ply: int = 0) -> list[str]
     return lines
 
 
-def expected_and_got(form: Form, standard: Standard, run: Run) -> str:
+def expected_and_got(form: Form, convention: AnswerConvention, run: Run) -> str:
     case, parts = run.case, []
-    if standard.gives_value or (not standard.gives_move and not form.by_sign):
-        value = standard.as_given(case, case.value(case.start))
+    if convention.gives_value or (not convention.gives_move and not form.by_sign):
+        value = convention.as_given(case, case.value(case.start))
         scale = ("a negative value", "the value 0", "a positive value")
-        parts.append(scale[int(value) + 1] if standard.by_sign else f"the value {number(value)}")
-    if standard.gives_move or not parts:
+        parts.append(scale[int(value) + 1] if convention.by_sign else f"the value {number(value)}")
+    if convention.gives_move or not parts:
         parts.append(f"the move {listed([_move(form, case, m) for m in case.best_moves], 'or')}")
     if run.error is not None:
         got = raised(run.error)
@@ -87,17 +81,11 @@ def expected_and_got(form: Form, standard: Standard, run: Run) -> str:
         got = written(run.returned)
     if run.changed_to:
         got += f", and the argument is now {run.changed_to}"
-    elif standard.flaw(run) == "move" and run.move is not None:
+    elif convention.flaw(run) == "move" and run.move is not None:
         got += f"; {_worth(case, run.move)}"
-    if isinstance(form, GameForm) and run.error and _ASSUMES_A_GAME.search(error_text(run.error)):
-        got += f"\n    {_ONLY_A_GAME}"
+    if run.error and (note := form.note_on(run.error)):
+        got += f"\n    {note}"
     return f"Expected: {' and '.join(parts)}\nGot: {got}"
-
-
-def raised(error: BaseException) -> str:
-    place = error_place(error)
-    name = "RecursionError" if isinstance(error, RecursionError) else error_text(error)
-    return name + (f"\n    at {place}" if place else "")
 
 
 def _move(form: Form, case: Case, action: int) -> str:
@@ -113,32 +101,28 @@ def _worth(case: Case, action: int) -> str:
         return f"that move is worth {number(got)}, and the best {number(best)}"
     side = 1 if case.maximising else -1
     outcomes = ("loses", "draws", "wins")
-    return (
-        f"it {outcomes[int(got * side) + 1]}, where the best move {outcomes[int(best * side) + 1]}"
-    )
+    got_outcome, best_outcome = (outcomes[int(value * side) + 1] for value in (got, best))
+    return f"it {got_outcome}, where the best move {best_outcome}"
 
 
 def first_difference(run: Run, reference: Trace) -> str:
-    """Compares the nodes entered, in order."""
-    if not run.log.root.first_read or run.error is not None:
+    """Says where the nodes that the run entered first part from those of a correct search."""
+    if not run.root.first_read or run.error is not None:
         return ""
-    theirs = [spot.path for spot in run.log.root.walk()]
-    ours, stack = [], [reference.root]
-    while stack:
-        visit = stack.pop()
-        ours.append(tuple(step.action for step in visit.path[1:]))
-        stack += reversed(visit.children)
+    theirs = [node.path for node in run.root.walk()]
+    visits = sorted(reference.root.walk(), key=lambda visit: visit.first_step)
+    ours = [tuple(step.action for step in visit.path[1:]) for visit in visits]
     for count, (their, our) in enumerate(zip_longest(theirs, ours), 1):
         if their != our:
             if our is None or (their is not None and their not in ours):
-                what = f"yours goes on to {_node(run.case, their)}, which a correct search skips"
+                what = f"yours goes on to {_name(run.case, their)}, which a correct search skips"
             else:
-                what = f"yours skips {_node(run.case, our)}, which a correct search visits"
+                what = f"yours skips {_name(run.case, our)}, which a correct search visits"
             return f"First difference, at visit {count}: {what}."
     return f"It makes the same {counted(len(ours), 'visit')} as a correct search."
 
 
-def _node(case: Case, path: Path) -> str:
+def _name(case: Case, path: Path) -> str:
     if not isinstance(case, TreeCase):
         marks = "XO" if case.maximising else "OX"
         moves = (f"{marks[ply % 2]} {RULES.move_name(cell)}" for ply, cell in enumerate(path))
@@ -149,3 +133,34 @@ def _node(case: Case, path: Path) -> str:
     state = tree.result(parent, path[-1])
     leaf = "the leaf " if tree.is_terminal(state) else ""
     return f"{leaf}{tree.name(state)} (child {path[-1] + 1} of {tree.name(parent)})"
+
+
+def slow_ending(form: Form, runs: Sequence[Run]) -> str:
+    """A remark on the simplest board where it put off a win or hurried a loss, if there is one."""
+    boards = sorted((r for r in runs if isinstance(r.case, BoardCase)), key=lambda r: r.case.size)
+    slips = (slip(form, run) for slip in (_skipped_win, _gave_up) for run in boards)
+    return next(filter(None, slips), "")
+
+
+def _skipped_win(form: Form, run: Run) -> str:
+    state = run.case.start
+    wins = RULES.winning_cells(state, RULES.to_move(state))
+    if not wins or run.move in wins or run.move is None:
+        return ""
+    win = form.written(run.case, wins[0])
+    return f"{_plays(form, run)}, though {win} wins at once. {_BY_DISTANCE}"
+
+
+def _gave_up(form: Form, run: Run) -> str:
+    state, mover = run.case.start, RULES.to_move(run.case.start)
+    threats = RULES.winning_cells(state, opponent(mover))
+    if len(threats) != 1 or run.move in (None, *threats) or RULES.winning_cells(state, mover):
+        return ""
+    block = form.written(run.case, threats[0])
+    return f"{_plays(form, run)}, and loses sooner than by blocking at {block}. {_BY_DISTANCE}"
+
+
+def _plays(form: Form, run: Run) -> str:
+    assert run.move is not None
+    board = cells(run.case.start)
+    return f"On {board[:3]}/{board[3:6]}/{board[6:]} it plays {form.written(run.case, run.move)}"

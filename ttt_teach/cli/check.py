@@ -16,7 +16,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from ttt_teach.checker import marking
-from ttt_teach.checker.checking import TASKS
+from ttt_teach.checker.examination import TASKS
 from ttt_teach.checker.report import Report
 from ttt_teach.errors import InputError, one_of, whole_number
 from ttt_teach.formats.files import is_same_file, require_writable, write_atomically
@@ -109,4 +109,4 @@ def _as_text(files: list[marking.Submission], reports: list[Report]) -> str:
         lines = [f"{mistakes.pop(None, 0)} of {counted(len(files), 'file')} passed."]
         lines += [f"  {count} {mistake}" for mistake, count in mistakes.most_common()]
         parts.append("\n".join(lines))
-    return marking.printable("\n\n".join(parts))
+    return marking.escaped("\n\n".join(parts))

@@ -4,9 +4,8 @@ import anywidget
 import ipywidgets as stock
 import traitlets
 
-from ttt_teach.checker.card import Card, card_of
 from ttt_teach.checker.replay import parting_steps
-from ttt_teach.checker.report import Report
+from ttt_teach.checker.report import Card, Report, card_of
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.scenes.frames import Frames, tree_view

@@ -1,10 +1,33 @@
 """Each mistake that the checker can name: what it saw, and a hint that stops short of the fix."""
 
 from math import inf
+from typing import Literal, NamedTuple, TypeAlias
 
-from ttt_teach.checker.report import Diagnosis
 from ttt_teach.games.protocol import Value
 from ttt_teach.notation import number
+
+Mistake: TypeAlias = Literal[
+    "wrong-player",
+    "wrong-viewpoint",
+    "terminal-test",
+    "bad-initial-value",
+    "mutates-state",
+    "prunes-too-much",
+    "prunes-too-little",
+    "tie-rule",
+    "bound-as-exact",
+    "wrong-depth",
+    "wrong-return",
+    "no-answer",
+    "crash",
+    "other",
+]
+
+
+class Diagnosis(NamedTuple):
+    mistake: Mistake
+    summary: str
+    hint: str
 
 
 def always(extreme: str) -> Diagnosis:

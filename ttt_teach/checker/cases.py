@@ -1,13 +1,143 @@
-"""The cases that a check runs: traps, seeded trees and boards, and smaller forms of a failure."""
+"""The cases that a check runs, with their true answers, and smaller forms of one that fails."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from random import Random
 from typing import Any
+from zlib import crc32
 
-from ttt_teach.checker.case import RULES, BoardCase, TreeCase, all_boards
-from ttt_teach.games.protocol import MAX, MIN, opponent
+from ttt_teach.games.protocol import MAX, MIN, Player, Value, opponent
+from ttt_teach.games.solver import Solver
 from ttt_teach.games.tictactoe import TicTacToe
+from ttt_teach.games.tree import Node, Tree
+from ttt_teach.games.wrappers import DepthLimited
+
+RULES = TicTacToe()
+
+
+class Case(ABC):
+    """One position to search. States and actions are `game`'s, and `ply` counts from `start`."""
+
+    game: Tree | TicTacToe
+    start: int
+    height: int  # Plies to the deepest end of the game.
+    limit: int | None = None  # A depth limit below `height`.
+    size: tuple[int, ...]  # Orders cases from the simplest.
+    _solver: Solver
+
+    @property
+    def maximising(self) -> bool:
+        return self.game.to_move(self.start) == MAX
+
+    @property
+    def shown(self) -> Tree | TicTacToe:
+        """A game that starts at this case."""
+        return self.game
+
+    @abstractmethod
+    def position(self, state: int, ply: int) -> str:
+        """The same text for the same position, by whatever route."""
+
+    def is_leaf(self, state: int, ply: int) -> bool:
+        return ply == self.limit or self.game.is_terminal(state)
+
+    def score(self, state: int) -> Value:
+        """The utility, or an unfinished position's estimate."""
+        return self.game.utility(state)
+
+    def value(self, state: int, ply: int = 0) -> Value:
+        return self._solver.value((state, self.limit - ply) if self.limit else state)
+
+    def value_after(self, action: int) -> Value:
+        return self.value(self.game.result(self.start, action), 1)
+
+    @property
+    def best_moves(self) -> list[int]:
+        best = self.value(self.start)
+        return [move for move in self.game.actions(self.start) if self.value_after(move) == best]
+
+
+class TreeCase(Case):
+    game: Tree
+
+    def __init__(self, nested: list[Any], root: Player = MAX, limit: int | None = None) -> None:
+        self.nested, self.root, self.start = nested, root, 0
+        self.game = Tree(nested, root)
+        self.height = self.game.depth
+        if limit is not None and limit < self.height:
+            self.limit = limit
+            self.game = Tree.from_node(self._with_estimates(nested), root)
+        self._solver = Solver(DepthLimited(self.game, 0, self.limit) if self.limit else self.game)
+        self.leaves = [self.game.utility(state) for state in self.game.leaf_numbers]
+        self.size = (self.limit is not None, len(self.game), root != MAX)
+
+    @cached_property
+    def subtrees(self) -> list[Any]:
+        """The nested lists below each state, by state."""
+        found = [self.nested]
+        for subtree in found:
+            found += subtree if isinstance(subtree, list) else []
+        return found
+
+    def score(self, state: int) -> Value:
+        return self._score(self.subtrees[state])
+
+    def position(self, state: int, ply: int) -> str:
+        return f"{self.game.to_move(state).upper()} at ply {ply}: {self.subtrees[state]}"
+
+    def estimate(self, nested: list[Any]) -> int:
+        # Arbitrary, but the same for equal subtrees, so that a learner's cache stays right.
+        return crc32(repr(nested).encode()) % 19 - 9
+
+    def _score(self, nested: Any) -> int:
+        return self.estimate(nested) if isinstance(nested, list) else int(nested)
+
+    def _with_estimates(self, nested: Any) -> Node:
+        children = tuple(map(self._with_estimates, nested)) if isinstance(nested, list) else ()
+        return Node(children, self._score(nested))
+
+
+class EvenTreeCase(TreeCase):
+    """A tree for code that asks for no estimate, and calls an unfinished game even."""
+
+    def estimate(self, nested: list[Any]) -> int:
+        return 0
+
+
+class BoardCase(Case):
+    game: TicTacToe
+    _solver = Solver(RULES)  # Every board shares one solution.
+
+    def __init__(self, state: int) -> None:
+        self.game, self.start = RULES, state
+        self.cells = cells(state)
+        self.height = self.cells.count(".")
+        self.size = (2, self.height, not self.maximising)
+
+    @property
+    def shown(self) -> TicTacToe:
+        return TicTacToe(self.cells)
+
+    def position(self, state: int, ply: int) -> str:
+        return cells(state)
+
+
+@cache
+def cells(state: int) -> str:
+    return RULES.board(state).cells
+
+
+@cache
+def all_boards() -> list[BoardCase]:
+    """The 5,478 positions of tic-tac-toe, fullest first."""
+    states: list[int] = []
+    level = {RULES.initial}
+    while level:
+        states += sorted(level)
+        level = {RULES.result(state, cell) for state in level for cell in RULES.actions(state)}
+    return sorted(map(BoardCase, states), key=lambda case: case.size)
+
 
 EXAMPLE = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]  # Russell and Norvig's two-ply tree.
 EXAMPLE_BOARD = "XOX.O..X."
@@ -59,9 +189,9 @@ def _grown(random: Random, height: int, spread: int, ragged: bool) -> Any:
 
 @cache
 def trees(*, outcomes_only: bool = False) -> list[TreeCase]:
-    """With `outcomes_only`, every leaf is a win, a draw or a loss."""
+    """Traps and seeded trees. With `outcomes_only`, every leaf is a win, a draw or a loss."""
     shapes = [shape for trap in _TRAPS for shape in (trap, _mirrored(trap))]
-    starts = [(shape, MAX) for shape in shapes]
+    starts: list[tuple[Any, Player]] = [(shape, MAX) for shape in shapes]
     starts += [(mapped(shape, lambda leaf: -leaf), MIN) for shape in shapes]
     random = Random(1928)
     for i in range(180):
@@ -69,7 +199,7 @@ def trees(*, outcomes_only: bool = False) -> list[TreeCase]:
         starts.append((grown, MIN if i % 2 else MAX))
     if outcomes_only:
         starts = [(mapped(shape, lambda leaf: (leaf + 1) % 3 - 1), root) for shape, root in starts]
-    return [TreeCase(shape, MAX if root == MAX else MIN) for shape, root in starts]
+    return [TreeCase(shape, root) for shape, root in starts]
 
 
 @cache
