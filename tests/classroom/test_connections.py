@@ -1,7 +1,7 @@
 import asyncio
 
-from ttt_teach.classroom.connections import Outbox
 from ttt_teach.classroom.limits import Limits
+from ttt_teach.classroom.room import Outbox
 
 
 def test_delivery_ends_when_a_send_never_does():

@@ -5,7 +5,7 @@ import pytest
 import segno
 
 from tests.classroom.harness import running
-from ttt_teach.classroom.links import checked_public_url
+from ttt_teach.classroom.routes import checked_public_url
 from ttt_teach.errors import InputError
 
 

@@ -14,8 +14,7 @@ import pytest
 from tests import oracle
 from tests.classroom.harness import X_WINS, running
 from ttt_teach import TicTacToe, review
-from ttt_teach.classroom.limits import Limits
-from ttt_teach.classroom.refusals import OverLimit, SearchFailed
+from ttt_teach.classroom.limits import Limits, OverLimit, SearchFailed
 from ttt_teach.classroom.searches import Searches
 
 DRAW = [4, 0, 1, 7, 3, 5, 2, 6, 8]

@@ -11,11 +11,9 @@ import httpx
 import pytest
 
 from tests.classroom.harness import X_WINS, received, running, squares
-from ttt_teach.classroom.limits import Limits
+from ttt_teach.classroom.limits import Limits, StoreFailed
 from ttt_teach.classroom.manager import GameManager
-from ttt_teach.classroom.record import GameRecord
-from ttt_teach.classroom.refusals import StoreFailed
-from ttt_teach.classroom.store import Store
+from ttt_teach.classroom.store import GameRecord, Store
 from ttt_teach.errors import InputError
 
 

@@ -59,7 +59,7 @@ def test_the_story_of_both_games():
 
 
 def test_without_the_extra_the_first_cell_names_the_fix(monkeypatch):
-    monkeypatch.setattr("ttt_teach.classroom.extra.find_spec", lambda name: None)
+    monkeypatch.setattr("ttt_teach.classroom.local.find_spec", lambda name: None)
     first = next(cell for cell in notebook("10").cells if cell.cell_type == "code")
     with pytest.raises(InputError, match=r"pip install .*\[classroom\]"):
         exec(first.source, {})

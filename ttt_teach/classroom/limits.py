@@ -1,4 +1,4 @@
-"""What one server accepts. Nothing is counted by address: a whole class may share one."""
+"""What one server accepts, and the ways in which it turns a request down."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,8 @@ MIN_KEY_LENGTH = 32
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
+    """Nothing is counted by address, because a whole class may share one."""
+
     games: int = 2000  # Unfinished and recent. Older ones stay stored, and can be played on.
     recent_seconds: float = 3600  # How long a game stays recent after its last change.
     sockets: int = 4000
@@ -19,3 +21,43 @@ class Limits:
     patience_seconds: float = 15  # For a socket to take a message or answer a ping.
     search_queue: int = 500  # Pages of searches waiting to be drawn.
     search_pages: int = 1000  # Those kept once drawn.
+
+
+class Refusal(Exception):
+    """It changes nothing, and tells the player why. Each kind's docstring goes in the schema."""
+
+
+class NotAPlayer(Refusal):
+    """No valid token for this game."""
+
+
+class NoSuchGame(Refusal):
+    """No game has this code."""
+
+
+class AgainstTheRules(Refusal):
+    """Against the rules, or the game is full."""
+
+
+class TooLarge(Refusal):
+    """The request's body is too large."""
+
+
+class Malformed(Refusal):
+    """Malformed, or off the board."""
+
+
+class NotASocket(Refusal):
+    """The request did not ask for a WebSocket."""
+
+
+class OverLimit(Refusal):
+    """The room is at its limit of games, sockets or searches."""
+
+
+class SearchFailed(Refusal):
+    """The process that draws searches cannot run."""
+
+
+class StoreFailed(Refusal):
+    """The database cannot be used, as when the disk is full."""

@@ -1,15 +1,27 @@
-"""A classroom server for one notebook or script."""
+"""A classroom server for one notebook or script. Importing this needs none of its libraries."""
 
 import weakref
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread, current_thread
 from typing import Self
 
-from ttt_teach.classroom.extra import require_extra
 from ttt_teach.classroom.limits import Limits
+from ttt_teach.errors import InputError
+from ttt_teach.notation import listed
 
 _STOP_SECONDS = 10
+_LIBRARIES = ("fastapi", "segno", "uvicorn", "websockets")
+
+
+def require_extra() -> None:
+    """Says which of the server's libraries are missing, before any of them is imported."""
+    if missing := [name for name in _LIBRARIES if find_spec(name) is None]:
+        raise InputError(
+            f"The classroom server needs {listed(missing)}. "
+            'In the ttt-teach checkout, run: pip install ".[classroom]"'
+        )
 
 
 class LocalServer:

@@ -6,17 +6,19 @@ import secrets
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from ttt_teach.classroom.limits import MAX_NAME_LENGTH, MIN_KEY_LENGTH, Limits
-from ttt_teach.classroom.record import RULES, GameRecord, Seat
-from ttt_teach.classroom.refusals import (
+from ttt_teach.classroom.limits import (
+    MAX_NAME_LENGTH,
+    MIN_KEY_LENGTH,
     AgainstTheRules,
+    Limits,
     Malformed,
     NoSuchGame,
     NotAPlayer,
     OverLimit,
 )
-from ttt_teach.classroom.store import Store
+from ttt_teach.classroom.store import RULES, GameRecord, Seat, Store
 from ttt_teach.errors import InputError, brief
 from ttt_teach.games.protocol import MAX, MIN, Player, opponent
 from ttt_teach.notation import counted
@@ -70,7 +72,7 @@ class GameManager:
         if len(game.seats) == len(_SIDES):
             raise AgainstTheRules("The game is full: it already has two players.")
         seats = (*game.seats, Seat(name, _hashed(token)))
-        self._commit(replace(game, seats=seats, version=game.version + 1))
+        self._change(game, seats=seats)
         return _SIDES[len(game.seats)], token
 
     def side_of(self, code: str, token: str | None) -> Player:
@@ -89,7 +91,7 @@ class GameManager:
             raise AgainstTheRules("The game has already started.")
         if len(game.seats) < len(_SIDES):
             raise AgainstTheRules("The game cannot start until a second player joins.")
-        return self._commit(replace(game, status="playing", version=game.version + 1))
+        return self._change(game, status="playing")
 
     def move(self, code: str, side: Player, row: int, column: int) -> GameRecord:
         game = self.find(code)
@@ -107,14 +109,8 @@ class GameManager:
             match.play(row * RULES.columns + column)
         except InputError as error:
             raise AgainstTheRules(str(error)) from None
-        return self._commit(
-            replace(
-                game,
-                status="finished" if match.outcome else "playing",
-                moves=tuple(match.moves),
-                version=game.version + 1,
-            )
-        )
+        status = "finished" if match.outcome else "playing"
+        return self._change(game, status=status, moves=tuple(match.moves))
 
     def finished(self, code: str) -> GameRecord:
         """A game that may be reviewed."""
@@ -122,6 +118,9 @@ class GameManager:
         if game.status != "finished":
             raise AgainstTheRules("The review opens when the game is over: it would give hints.")
         return game
+
+    def _change(self, game: GameRecord, **changes: Any) -> GameRecord:
+        return self._commit(replace(game, version=game.version + 1, **changes))
 
     def _commit(self, game: GameRecord) -> GameRecord:
         self._store.save(game)

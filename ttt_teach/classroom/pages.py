@@ -2,18 +2,29 @@
 
 import base64
 import hashlib
-from functools import cache
+import json
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 
-from ttt_teach.classroom.limits import MAX_POSITIONS
-from ttt_teach.classroom.refusals import AgainstTheRules, Malformed, NoSuchGame, OverLimit
+from ttt_teach.classroom.limits import (
+    MAX_POSITIONS,
+    AgainstTheRules,
+    Malformed,
+    NoSuchGame,
+    OverLimit,
+)
 from ttt_teach.classroom.room import Room, ThisRoom
-from ttt_teach.classroom.views import position_json, review_view
+from ttt_teach.classroom.store import RULES
 from ttt_teach.classroom.wire import documented
-from ttt_teach.errors import brief
+from ttt_teach.errors import InputError, brief
+from ttt_teach.notation import number
+from ttt_teach.play.match import Match
+from ttt_teach.play.review import Review, ReviewedMove
+from ttt_teach.scenes.boards import Note, board_view
 from ttt_teach.web.assets import script, stylesheet
 
 router = APIRouter(tags=["For the pages only"])
@@ -35,6 +46,7 @@ _TEMPLATE = """<!doctype html>
 </body>
 </html>
 """
+_BETTER = Note(("", "better"), is_marked=True)
 _OF_A_SEARCH = documented(NoSuchGame, AgainstTheRules, OverLimit)
 
 
@@ -60,14 +72,14 @@ async def position_views(moves: str) -> Response:
     wanted = moves.split(",")
     if len(wanted) > MAX_POSITIONS:
         raise Malformed(f"Ask for at most {MAX_POSITIONS} positions, not {len(wanted):,}.")
-    views = f"[{','.join(map(position_json, wanted))}]"
+    views = f"[{','.join(map(_position_json, wanted))}]"
     return Response(views, 200, {"Cache-Control": "max-age=3600"}, JSONResponse.media_type)
 
 
 @router.get("/views/reviews/{id}", responses=documented(NoSuchGame, AgainstTheRules))
 async def review_views(id: str, room: ThisRoom) -> Response:
     """The review of a finished game, with a picture for each move."""
-    return JSONResponse(review_view(room.review(id)))
+    return JSONResponse(_review_view(room.review(id)))
 
 
 @router.get("/views/reviews/{id}/{move}", responses=_OF_A_SEARCH)
@@ -109,3 +121,48 @@ def _page(title: str, kind: str, entry: str, *styles: str) -> HTMLResponse:
 @cache
 def _digest(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+@lru_cache(maxsize=8192)
+def _position_json(moves: str) -> str:
+    """`moves` has a digit for each cell played, such as "40"."""
+    match = Match(RULES)
+    if moves.strip("0123456789"):
+        raise Malformed(f"A position is a digit for each move, not {brief(moves)}.")
+    try:
+        for digit in moves:
+            match.play(int(digit))
+    except InputError as error:
+        raise Malformed(f"No game has the moves {brief(moves)}. {error}") from None
+    latest = tuple(match.moves[-1:])
+    mover = RULES.sides[RULES.to_move(match.states[-2])] if latest else ""
+    if match.to_move:
+        standing = f"{RULES.sides[match.to_move]} to move."
+    else:
+        standing = "It is a draw." if match.outcome == "draw" else f"{mover} wins."
+    view = {
+        "board": board_view(RULES, match.state, latest),
+        "latest": f"{mover} played {RULES.move_name(latest[0])}." if latest else "",
+        "standing": standing,
+        "next": [f"{moves}{cell}" for cell in RULES.actions(match.state)],
+    }
+    return json.dumps(view, separators=(",", ":"))
+
+
+def _review_view(review: Review) -> dict[str, Any]:
+    return {
+        "summary": review.summary,
+        "decisive": review.decisive.number if review.decisive else None,
+        "moves": [_move_view(move) for move in review.moves],
+    }
+
+
+def _move_view(move: ReviewedMove) -> dict[str, Any]:
+    after = RULES.result(move.state, move.move)
+    return {
+        "name": f"{move.number}. {RULES.sides[move.player]} {RULES.move_name(move.move)}",
+        "isMistake": move.is_mistake,
+        "values": f"{number(move.before)} → {number(move.after)}",
+        "text": move.text,
+        "board": board_view(RULES, after, (move.move,), dict.fromkeys(move.better, _BETTER)),
+    }

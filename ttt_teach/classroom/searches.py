@@ -6,27 +6,34 @@ moves, so another process draws it, and only that process makes anybody wait.
 
 import asyncio
 import json
+import os
+import signal
 import subprocess
 import sys
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import lru_cache
 from math import ceil
 from pathlib import Path
 from typing import TypeAlias
 
-from ttt_teach.classroom.limits import Limits
-from ttt_teach.classroom.refusals import Malformed, OverLimit, SearchFailed
+from ttt_teach.classroom.limits import Limits, Malformed, OverLimit, SearchFailed
+from ttt_teach.classroom.store import RULES
 from ttt_teach.errors import brief
+from ttt_teach.scenes.frames import SearchFrames
+from ttt_teach.search.alphabeta import alphabeta
 
-Key: TypeAlias = tuple[int, int | None]  # A state, and a page's number or None for the header.
+# Short, because a page is drawn while somebody waits for it.
+PAGE_SIZE = 32
+Part: TypeAlias = tuple[int, int | None]  # A state, and a page's number or None for the header.
 
 
 class Searches:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._kept: OrderedDict[Key, bytes] = OrderedDict()
-        self._awaited: dict[Key, asyncio.Task[bytes]] = {}
+        self._kept: OrderedDict[Part, bytes] = OrderedDict()
+        self._awaited: dict[Part, asyncio.Task[bytes]] = {}
         self._thread = ThreadPoolExecutor(1, "ttt-teach searches")
         self._worker: subprocess.Popen[bytes] | None = None
         self._is_closed = False
@@ -35,48 +42,47 @@ class Searches:
         return await self._part((state, None))
 
     async def page(self, state: int, number: int) -> bytes:
-        header = json.loads(await self.header(state))
-        last = ceil(header["steps"] / header["pageSize"]) - 1
+        last = ceil(json.loads(await self.header(state))["steps"] / PAGE_SIZE) - 1
         if not 0 <= number <= last:
             raise Malformed(f"This search has pages 0 to {last}, not {brief(number)}.")
         return await self._part((state, number))
 
     def close(self) -> None:
-        """Whoever is waiting is refused."""
+        """Ends the worker, and refuses whoever is waiting for it."""
         self._is_closed = True
         if worker := self._worker:
             worker.kill()
         self._thread.submit(self._end_worker).result()
 
-    async def _part(self, key: Key) -> bytes:
-        if key in self._kept:
-            self._kept.move_to_end(key)
-            return self._kept[key]
-        if key not in self._awaited:
+    async def _part(self, part: Part) -> bytes:
+        if part in self._kept:
+            self._kept.move_to_end(part)
+            return self._kept[part]
+        if part not in self._awaited:
             if len(self._awaited) >= self._limits.search_queue:
                 raise OverLimit("Too many searches are being drawn. Try again in a moment.")
-            self._awaited[key] = asyncio.create_task(self._draw(key))
+            self._awaited[part] = asyncio.create_task(self._draw(part))
         # Others may be waiting for the same part.
-        return await asyncio.shield(self._awaited[key])
+        return await asyncio.shield(self._awaited[part])
 
-    async def _draw(self, key: Key) -> bytes:
+    async def _draw(self, part: Part) -> bytes:
         try:
-            part = await asyncio.wrap_future(self._thread.submit(self._ask_worker, key))
+            drawn = await asyncio.wrap_future(self._thread.submit(self._ask_worker, part))
         finally:
-            del self._awaited[key]
-        self._kept[key] = part
+            del self._awaited[part]
+        self._kept[part] = drawn
         if len(self._kept) > self._limits.search_pages:
             self._kept.popitem(last=False)
-        return part
+        return drawn
 
-    def _ask_worker(self, key: Key) -> bytes:
+    def _ask_worker(self, part: Part) -> bytes:
         for _ in range(2):  # A worker that has died is replaced.
             if self._is_closed:
                 break
             with suppress(OSError):
                 worker = self._worker = self._worker or _start_worker()
                 assert worker.stdin and worker.stdout
-                worker.stdin.write(f"{json.dumps(key)}\n".encode())
+                worker.stdin.write(f"{json.dumps(part)}\n".encode())
                 worker.stdin.flush()
                 if (line := worker.stdout.readline()).endswith(b"\n"):
                     return line
@@ -93,8 +99,33 @@ class Searches:
 def _start_worker() -> subprocess.Popen[bytes]:
     # Not multiprocessing, which would run the script that made a LocalServer a second time.
     return subprocess.Popen(
-        [sys.executable, "-m", "ttt_teach.classroom.search_worker"],
+        [sys.executable, "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         cwd=Path(__file__).parents[2],  # So that no file of the user's is taken for a module.
     )
+
+
+@lru_cache(maxsize=64)
+def _frames(state: int) -> SearchFrames:
+    return SearchFrames(alphabeta(RULES, state=state))
+
+
+def main() -> None:
+    """The worker: a request a line on stdin, and its JSON a line on stdout.
+
+    It ends with its input, so it cannot outlive a server that is killed.
+    """
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server.
+    if sys.platform != "win32":
+        os.nice(5)  # Games come first.
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for request in sys.stdin:
+        state, page = json.loads(request)
+        frames = _frames(state)
+        part = frames.header(PAGE_SIZE) if page is None else frames.page(page, PAGE_SIZE)
+        print(json.dumps(part, separators=(",", ":")), flush=True)
+
+
+if __name__ == "__main__":
+    main()

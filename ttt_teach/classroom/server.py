@@ -1,19 +1,25 @@
-"""A classroom on a port, under uvicorn."""
+"""A classroom on a port: the web application around a store, under uvicorn."""
 
 import errno
 import socket
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import cast
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 
-from ttt_teach.classroom.app import create_app
-from ttt_teach.classroom.limits import MAX_BODY_BYTES, Limits
-from ttt_teach.classroom.links import checked_public_url
+from ttt_teach.classroom import pages, routes
+from ttt_teach.classroom.limits import MAX_BODY_BYTES, Limits, Malformed, Refusal
+from ttt_teach.classroom.room import Room
+from ttt_teach.classroom.routes import checked_public_url
 from ttt_teach.classroom.store import Store
+from ttt_teach.classroom.wire import BodyLimit, refusal_response
 from ttt_teach.errors import InputError, brief, whole_number
 
 _SPARE_FILES = 64  # For the database, the walls and Python itself.
@@ -44,7 +50,7 @@ class Server:
             raise
         self.host, self.port = self._listener.getsockname()[:2]
         config = uvicorn.Config(
-            create_app(self._store, self.limits, self.public_url),
+            _create_app(self._store, self.limits, self.public_url),
             log_config=None,  # Warnings and errors still reach stderr.
             access_log=False,  # A client could put its token in a URL.
             ws_max_size=MAX_BODY_BYTES,
@@ -119,3 +125,34 @@ def _within_open_files(limits: Limits) -> Limits:
     except (ValueError, OSError, OverflowError):
         granted = allowed
     return replace(limits, sockets=max(1, (granted - _SPARE_FILES) // 2))
+
+
+def _create_app(store: Store, limits: Limits, public_url: str | None = None) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        store.close()  # Here, because after SIGTERM uvicorn ends the process without returning.
+
+    app = FastAPI(
+        title="ttt-teach classroom",
+        version=version("ttt-teach"),
+        lifespan=lifespan,
+        docs_url=None,  # Both pages load their scripts from a CDN.
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.room = Room(store, limits, public_url)
+    app.add_middleware(BodyLimit)
+    app.include_router(routes.router)
+    app.include_router(pages.router)
+
+    @app.exception_handler(Refusal)
+    async def refuse(_: Request, refusal: Refusal) -> Response:
+        return refusal_response(refusal)
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse_address(_: Request, error: RequestValidationError) -> Response:
+        faults = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+        return refusal_response(Malformed(f"The address is malformed ({faults})."))
+
+    return app

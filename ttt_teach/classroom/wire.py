@@ -1,30 +1,159 @@
-"""HTTP's side of a request: reading its body, and the status code of each refusal."""
+"""What goes over HTTP: the JSON bodies, how one is read, and each refusal's status code.
+
+No body but `Joined` has a place for a token.
+"""
 
 import codecs
-from typing import Any, TypeVar
+from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 from fastapi import Request
 from fastapi.responses import JSONResponse
-from pydantic import ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ttt_teach.classroom import refusals
-from ttt_teach.classroom.limits import MAX_BODY_BYTES
-from ttt_teach.classroom.refusals import Refusal
-from ttt_teach.classroom.shapes import Refused, Shape
+from ttt_teach.classroom import limits
+from ttt_teach.classroom.limits import MAX_BODY_BYTES, MAX_NAME_LENGTH, Refusal
+from ttt_teach.classroom.store import RULES, GameRecord, GameStatus
+from ttt_teach.games.lines import cells_of, winning_lines
+from ttt_teach.games.protocol import MAX, MIN
+from ttt_teach.play.review import Review
 
-AnyShape = TypeVar("AnyShape", bound=Shape)
+PlayerId: TypeAlias = Literal["player1", "player2"]
+Cell: TypeAlias = Literal["X", "O", ""]
+
+PLAYER_IDS: dict[str | None, PlayerId] = {MAX: "player1", MIN: "player2"}
+_CELLS: dict[str, Cell] = {"X": "X", "O": "O", ".": ""}
+_LINES = [cells_of(mask) for mask in winning_lines(RULES.rows, RULES.columns, RULES.k)]
+
+
+class Body(BaseModel):
+    # Strict, or true and "1" would pass for the number 1.
+    model_config = ConfigDict(strict=True, alias_generator=to_camel, populate_by_name=True)
+
+
+# The ranges on what comes in are for the schema. The manager enforces them, with its own reasons.
+class Newcomer(Body):
+    name: str = Field(json_schema_extra={"minLength": 1, "maxLength": MAX_NAME_LENGTH})
+
+
+class Square(Body):
+    row: int = Field(json_schema_extra={"minimum": 0, "maximum": RULES.rows - 1})
+    column: int = Field(json_schema_extra={"minimum": 0, "maximum": RULES.columns - 1})
+
+
+def _square(cell: int) -> Square:
+    return Square(row=cell // RULES.columns, column=cell % RULES.columns)
+
+
+class Refused(Body):
+    detail: str = Field(description="The reason, as a sentence.")
+
+
+class Joined(Body):
+    player: PlayerId
+    token: str = Field(description="Keep it secret. Send it as `Authorization: Bearer`.")
+
+
+class Names(Body):
+    player1: str | None
+    player2: str | None
+
+
+class GameState(Body):
+    # Clients know it as Game, from the schema.
+    __qualname__ = "Game"
+    model_config = ConfigDict(title="Game")
+
+    id: str = Field(description="The code that people type, in any letter case.")
+    version: int = Field(description="1 at first, and 1 more with every change.")
+    status: GameStatus
+    players: Names
+    board: list[list[Cell]]
+    current_player: PlayerId | None = Field(description="Null unless the game is being played.")
+    winner: PlayerId | None
+    winning_line: list[Square] | None
+    moves: list[Square]
+
+    @classmethod
+    def of(cls, game: GameRecord) -> Self:
+        match, board = game.match, RULES.board(game.match.state)
+        names = [*(seat.name for seat in game.seats), None, None]
+        line = next((line for line in _LINES if set(line) <= set(board.line)), None)
+        return cls(
+            id=game.id,
+            version=game.version,
+            status=game.status,
+            players=Names(player1=names[0], player2=names[1]),
+            board=[[_CELLS[cell] for cell in row] for row in str(board).splitlines()],
+            current_player=PLAYER_IDS[match.to_move] if game.status == "playing" else None,
+            winner=PLAYER_IDS.get(match.outcome),
+            winning_line=[_square(cell) for cell in line] if line else None,
+            moves=[_square(cell) for cell in game.moves],
+        )
+
+
+class GameUpdate(Body):
+    type: Literal["game_update"] = "game_update"
+    data: GameState
+
+
+class WallState(Body):
+    type: Literal["wall"] = "wall"
+    data: list[GameState]
+
+
+class MoveReview(Body):
+    number: int = Field(description="From 1.")
+    player: PlayerId
+    move: Square
+    verdict: Literal["best", "mistake"]
+    before: int = Field(description="The value with best play: 1 X wins, 0 a draw, -1 O wins.")
+    after: int
+    better: list[Square] = Field(description="The best moves, if this was not one of them.")
+    text: str
+
+
+class GameReview(Body):
+    moves: list[MoveReview]
+    decisive: int | None = Field(description="The number of the move that settled the result.")
+    summary: str
+
+    @classmethod
+    def of(cls, review: Review) -> Self:
+        moves = [
+            MoveReview(
+                number=move.number,
+                player=PLAYER_IDS[move.player],
+                move=_square(move.move),
+                verdict="mistake" if move.is_mistake else "best",
+                before=int(move.before),
+                after=int(move.after),
+                better=[_square(cell) for cell in move.better],
+                text=move.text,
+            )
+            for move in review.moves
+        ]
+        decisive = review.decisive.number if review.decisive else None
+        return cls(moves=moves, decisive=decisive, summary=review.summary)
+
+
+class RoomAddress(Body):
+    url: str = Field(description="Ends in a slash. Add `?game=CODE` for a game's join link.")
+
+
+AnyBody = TypeVar("AnyBody", bound=Body)
 
 _STATUS_CODES: dict[type[Refusal], int] = {
-    refusals.NotAPlayer: 401,
-    refusals.NoSuchGame: 404,
-    refusals.AgainstTheRules: 409,
-    refusals.TooLarge: 413,
-    refusals.Malformed: 422,
-    refusals.NotASocket: 426,
-    refusals.OverLimit: 429,
-    refusals.SearchFailed: 503,
-    refusals.StoreFailed: 503,
+    limits.NotAPlayer: 401,
+    limits.NoSuchGame: 404,
+    limits.AgainstTheRules: 409,
+    limits.TooLarge: 413,
+    limits.Malformed: 422,
+    limits.NotASocket: 426,
+    limits.OverLimit: 429,
+    limits.SearchFailed: 503,
+    limits.StoreFailed: 503,
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 426: {"Upgrade": "websocket"}}
 
@@ -36,26 +165,24 @@ def refusal_response(refusal: Refusal) -> JSONResponse:
 
 def documented(*kinds: type[Refusal]) -> dict[int | str, dict[str, Any]]:
     """The schema's entries for a route's refusals, and for those that any route can give."""
-    every = (*kinds, refusals.TooLarge, refusals.Malformed, refusals.StoreFailed)
+    every = (*kinds, limits.TooLarge, limits.Malformed, limits.StoreFailed)
     return {_STATUS_CODES[kind]: {"model": Refused, "description": kind.__doc__} for kind in every}
 
 
-def takes(shape: type[Shape]) -> dict[str, Any]:
+def takes(kind: type[Body]) -> dict[str, Any]:
     """The schema's entry for a body that `read_body` reads."""
-    content = {"application/json": {"schema": shape.model_json_schema()}}
+    content = {"application/json": {"schema": kind.model_json_schema()}}
     return {"requestBody": {"required": True, "content": content}}
 
 
-async def read_body(request: Request, shape: type[AnyShape]) -> AnyShape:
+async def read_body(request: Request, kind: type[AnyBody]) -> AnyBody:
     # FastAPI's own reader answers some malformed bodies with 400, and echoes others back.
     try:
-        return shape.model_validate_json((await request.body()).removeprefix(codecs.BOM_UTF8))
+        return kind.model_validate_json((await request.body()).removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         faults = [f"{(*fault['loc'], 'body')[0]}: {fault['msg']}" for fault in error.errors()]
-        fields = " and ".join(shape.model_fields)
-        raise refusals.Malformed(
-            f"Send a JSON object with {fields} ({'; '.join(faults)})."
-        ) from None
+        fields = " and ".join(kind.model_fields)
+        raise limits.Malformed(f"Send a JSON object with {fields} ({'; '.join(faults)}).") from None
 
 
 class BodyLimit:
@@ -75,7 +202,7 @@ class BodyLimit:
                 return None
             body, more = body + message.get("body", b""), message.get("more_body", False)
         if max(declared, len(body)) > MAX_BODY_BYTES:
-            refusal = refusals.TooLarge(f"A request's body has at most {MAX_BODY_BYTES:,} bytes.")
+            refusal = limits.TooLarge(f"A request's body has at most {MAX_BODY_BYTES:,} bytes.")
             return await refusal_response(refusal)(scope, receive, send)
         unread = [{"type": "http.request", "body": body}]
 

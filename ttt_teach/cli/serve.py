@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ttt_teach.classroom.extra import require_extra
 from ttt_teach.classroom.limits import Limits
+from ttt_teach.classroom.local import require_extra
 from ttt_teach.errors import whole_number
 from ttt_teach.notation import counted
 

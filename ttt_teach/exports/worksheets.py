@@ -125,7 +125,7 @@ class Page(NamedTuple):
         ]
         return self._laid_out(
             f"{title} · Name: {'_' * 50}",
-            self.layout.key.instructions.replace("Cut the", "Cross out the"),
+            self.layout.key.instructions(on_paper=True),
             self.layout.drawn({}, boxes=set(self.layout.fields())),
             " ".join(f"{label}: {'_' * 14}" for label in asked),
         )

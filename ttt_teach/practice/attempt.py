@@ -19,7 +19,7 @@ Verdict = Literal["right", "wrong", "attention"]
 
 @dataclass
 class Tally:
-    """Of those `tried`, how many were `right` at once and unaided."""
+    """Counts the problems or steps `tried`, and those that were `right` at once and unaided."""
 
     right: int = 0
     tried: int = 0
@@ -62,7 +62,7 @@ class Attempt(ABC):
 
     @abstractmethod
     def scene(self, *, live: bool) -> Scene:
-        """A `live` one leaves out what the controls show."""
+        """The sheet as it stands. A `live` one leaves out what the controls show."""
 
     @abstractmethod
     def check(self, choice: int | None = None) -> None: ...
@@ -75,11 +75,15 @@ class Attempt(ABC):
         self.verdicts.pop(field, None)
 
     def _count(self, *, right: bool) -> None:
-        """Only the first try counts."""
+        """Adds this problem or step to the tally, at its first try only."""
         if not self._is_counted:
             self._is_counted = True
             self.tally.tried += 1
             self.tally.right += right
+
+    def _ask_again(self, field: Field, text: str) -> None:
+        self.verdicts[field] = "attention"
+        self.reply = Reply("plain", "Not marked yet.", text)
 
     def _give_hint(self, ladder: Sequence[str]) -> None:
         self._count(right=False)
@@ -90,14 +94,11 @@ class Attempt(ABC):
 class Exam(Attempt):
     unit = "problem"
     welcome = "Fill in the sheet, then press Check. Only the first check counts towards the score."
-
-    def __init__(self, key: AnswerKey, tally: Tally) -> None:
-        super().__init__(key, tally)
-        self._current: int | None = None
+    _current: int | None = None  # The node that the reply is about.
 
     @property
     def prompt(self) -> str:
-        return self.key.instructions
+        return self.key.instructions()
 
     @property
     def controls(self) -> list[Field]:
@@ -111,10 +112,8 @@ class Exam(Attempt):
     def edit(self, field: Field, text: str) -> None:
         super().edit(field, text)
         if self.is_finished:
-            self.is_finished, self.reply = (
-                False,
-                Reply(text="Press Check to mark the changed sheet."),
-            )
+            self.is_finished = False
+            self.reply = Reply(text="Press Check to mark the changed sheet.")
 
     def check(self, choice: int | None = None) -> None:
         if not (marking := self._marking()):
@@ -154,8 +153,7 @@ class Exam(Attempt):
         try:
             return Marking(self.key, self.entries)
         except Typo as typo:
-            self.verdicts[typo.field] = "attention"
-            self.reply = Reply("plain", "Not marked yet.", str(typo))
+            self._ask_again(typo.field, str(typo))
             return None
 
     def _point_at(self, point: Checkpoint) -> None:
@@ -168,7 +166,7 @@ class Exam(Attempt):
             kind = "a surplus" if point.field.state in marking.covered else "a missed"
             where = f"{kind} cut under {self.key.name(point.visit.state)}"
         found = of_sheet(marking, self.entries)
-        parts = [f"{found.name}. {found.why}" if found else hints(self.key, point).rule]
+        parts = [str(found) if found else hints(self.key, point).rule]
         if wrong > 1:
             parts.append(f"{counted(wrong - 1, 'later mistake')} may follow from this one.")
         if marking.missing:

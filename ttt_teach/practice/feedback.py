@@ -16,6 +16,18 @@ from ttt_teach.practice.marking import Checkpoint, Marking
 from ttt_teach.trace.replay import Bound, Visit
 from ttt_teach.trace.sentences import worth
 
+WRONG_OPERATION = "Wrong operation at this level"
+NOT_INHERITED = "Window not inherited"
+TOO_EARLY = "Cut too early"
+DEEP_MISSED = "Deep cutoff missed"
+TIE_RULE = "The other tie rule"
+BOUND_AS_EXACT = "A bound read as exact"
+BOUND_REVERSED = "A bound the wrong way round"
+WRONG_BOUND = "The other side's bound changed"
+NOT_UPDATED = "Bound not updated"
+FAIL_MODE = "Fail-soft and fail-hard mixed up"
+DIRECTION = "The other direction"
+
 
 class Hints(NamedTuple):
     rule: str
@@ -35,12 +47,12 @@ def hints(key: AnswerKey, point: Checkpoint) -> Hints:
     return _updated_bound(key, point) if is_updated else _inherited_bound(key, point)
 
 
-def extreme(visit: Visit) -> str:
+def _extreme(visit: Visit) -> str:
     return "highest" if visit.player == MAX else "lowest"
 
 
 def place(key: AnswerKey, point: Checkpoint) -> str:
-    """Such as "β at C". It does not tell whether an edge should be cut."""
+    """Names a field, such as "β at C", without telling whether an edge should be cut."""
     name, kind = key.name(point.visit.state), point.field.kind
     places = {"value": f"the value of {name}", "cut": f"the edges under {name}", "move": "the move"}
     return places.get(kind, f"{kind} at {name}")
@@ -54,7 +66,7 @@ def _value(key: AnswerKey, point: Checkpoint) -> Hints:
     visit, given = point.visit, _given(point)
     name, best = key.name(visit.state), visit.progress[point.answered].best
     rule = (
-        f"{name} is a {role_name(visit.player)} node, so it keeps the {extreme(visit)} value "
+        f"{name} is a {role_name(visit.player)} node, so it keeps the {_extreme(visit)} value "
         "that a child has given it."
     )
     facts = f"{name} has been given {listed(given)}."
@@ -73,7 +85,8 @@ def _value(key: AnswerKey, point: Checkpoint) -> Hints:
 def _inherited_bound(key: AnswerKey, point: Checkpoint) -> Hints:
     visit, kind = point.visit, point.field.kind
     name, value = key.name(visit.state), number(bound_at(visit, kind, 0))
-    keeps = f" A {role_name(visit.player)} node never changes {kind}." * (kind != own_bound(visit))
+    is_own = kind == own_bound(visit)
+    keeps = "" if is_own else f" A {role_name(visit.player)} node never changes {kind}."
     if not visit.parent:
         return Hints(
             f"At the root neither side is sure of anything yet.{keeps}",
@@ -126,22 +139,12 @@ def _move(key: AnswerKey, root: Visit) -> Hints:
     )
 
 
-WRONG_OPERATION = "Wrong operation at this level"
-NOT_INHERITED = "Window not inherited"
-TOO_EARLY = "Cut too early"
-DEEP_MISSED = "Deep cutoff missed"
-TIE_RULE = "The other tie rule"
-BOUND_AS_EXACT = "A bound read as exact"
-BOUND_REVERSED = "A bound the wrong way round"
-WRONG_BOUND = "The other side's bound changed"
-NOT_UPDATED = "Bound not updated"
-FAIL_MODE = "Fail-soft and fail-hard mixed up"
-DIRECTION = "The other direction"
-
-
 class Misconception(NamedTuple):
     name: str
     why: str
+
+    def __str__(self) -> str:
+        return f"{self.name}. {self.why}"
 
 
 def of_sheet(marking: Marking, entries: Entries) -> Misconception | None:
@@ -272,7 +275,7 @@ def _wrong_operation(key: AnswerKey, visit: Visit) -> Misconception:
     return Misconception(
         WRONG_OPERATION,
         f"You took the {taken} value, but {role_name(visit.player)} chooses at "
-        f"{key.name(visit.state)} and wants the {extreme(visit)}.",
+        f"{key.name(visit.state)} and wants the {_extreme(visit)}.",
     )
 
 

@@ -115,12 +115,12 @@ def _span(given: int | Interval | None, default: Interval) -> Interval:
 
 @cache
 def _most_cutoffs(depth: int, children: int, can_cut: bool, has_own_bound: bool) -> int:
-    """A ceiling. A node can cut only once an opponent above it has a bound."""
+    """A ceiling on cutoffs, given that a node can cut only once an opponent above has a bound."""
     if depth == 0:
         return 0
     first = _most_cutoffs(depth - 1, children, has_own_bound, can_cut)
     later = _most_cutoffs(depth - 1, children, True, can_cut)
-    return first + (children - 2) * later + max(later, can_cut)
+    return first + (children - 2) * later + max(later, 1 if can_cut else 0)
 
 
 # Effort is counted in leaves, not in seconds, so that every machine gives the same answer.
@@ -212,7 +212,7 @@ def _shape(recipe: Recipe, draw: Draw) -> tuple[list[Any], int]:
 
 
 def _scores(recipe: Recipe, count: int, draw: Draw) -> list[int]:
-    """The first `count` are the leaves. The rest are spares to swap in."""
+    """Draws scores: the first `count` are the leaves, and the rest are spares to swap in."""
     if recipe.ties is not False:
         return [draw(max(10, count // 2)) for _ in range(count)]
     pool = list(range(-9, max(21, count)))
@@ -239,16 +239,18 @@ def _faults(recipe: Recipe, shape: list[Any], scores: list[int]) -> Counter[str]
     fewest, most = recipe.cutoff_span
     faults = Counter(cutoffs=max(fewest - seen["cutoffs"], seen["cutoffs"] - most))
     if recipe.deep_cutoff is not None:
-        faults["deep_cutoff"] = not seen["only deep"] if recipe.deep_cutoff else seen["deep"]
+        faults["deep_cutoff"] = (not seen["only deep"]) if recipe.deep_cutoff else seen["deep"]
     if recipe.ties:
         faults["ties"] = not seen["ties"]
     if recipe.single_best_move is not None and recipe.ties is not False:
         values = [_true_value(child, signed, False) for child in shape]
-        faults["single_best_move"] = (values.count(max(values)) == 1) != recipe.single_best_move
+        is_single = values.count(max(values)) == 1
+        faults["single_best_move"] = is_single != recipe.single_best_move
     return +faults
 
 
 def _true_value(node: Any, scores: list[int], maximising: bool) -> int:
+    """The solver needs a Tree, and making one of each candidate is several times slower."""
     if isinstance(node, int):
         return scores[node]
     return (max if maximising else min)(_true_value(c, scores, not maximising) for c in node)

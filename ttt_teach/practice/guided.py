@@ -10,12 +10,14 @@ from ttt_teach.practice import feedback
 from ttt_teach.practice.attempt import Attempt, Reply, Tally
 from ttt_teach.practice.feedback import Misconception, hints, place
 from ttt_teach.practice.key import BOUNDS, CUT, MOVE, AnswerKey, Entries, Field, Written, bound_at
-from ttt_teach.practice.marking import Checkpoint, Typo, read_boxes
+from ttt_teach.practice.marking import Checkpoint, Typo, move_checkpoint, read_boxes
 from ttt_teach.scenes.scene import Scene
 from ttt_teach.trace.replay import Bound, Visit
 
 GO_ON, CUT_REST = "Search on", "Cut the rest"
 MEANINGS = {Bound.EXACT: "Exactly", Bound.AT_MOST: "At most", Bound.AT_LEAST: "At least"}
+_RELATIONS = {Bound.EXACT: "=", Bound.AT_MOST: "≤", Bound.AT_LEAST: "≥"}
+_MEANING_RULE = "Ask whether a skipped leaf could have made the value higher, lower, or neither."
 
 
 class Question(NamedTuple):
@@ -28,13 +30,13 @@ class Question(NamedTuple):
 
 
 def questions(key: AnswerKey) -> list[Question]:
-    root, last = key.trace.root, len(key.trace) - 1
+    root, last = key.trace.root, move_checkpoint(key)
     move = Question(
         "move",
         f"Which move does {role_name(root.player)} pick at {key.name(0)}?",
-        (Checkpoint(MOVE, root, len(root.child_rows), last),),
+        (last,),
         {MOVE: key.answer()[MOVE]},
-        key.trace[last].text,
+        key.trace[last.step].text,
         tuple(move_names(key).values()),
     )
     if key.conventions.prunes:
@@ -43,7 +45,7 @@ def questions(key: AnswerKey) -> list[Question]:
 
 
 def move_names(key: AnswerKey) -> dict[int, str]:
-    """By state, from the left. Equal leaves are told apart by their places."""
+    """Names the root's moves by state, from the left. Equal leaves also get their places."""
     names = {}
     for child in (children := key.tree.children(0)):
         name, move = key.name(child), key.tree.node(child).move
@@ -82,7 +84,7 @@ def _alphabeta(key: AnswerKey, visit: Visit) -> Iterator[Question]:
             yield Question(
                 "cut",
                 f"Does {name} search on to {key.name(rest[0])}, or cut the rest?",
-                (Checkpoint(Field("cut", rest[0]), visit, answered, step + is_cut),),
+                (Checkpoint(Field("cut", rest[0]), visit, answered, step + 1 if is_cut else step),),
                 {Field("cut", state): CUT for state in rest if is_cut},
                 key.trace[step + 1].text
                 if is_cut
@@ -110,9 +112,6 @@ def _variables(key: AnswerKey, visit: Visit, answered: int, step: int, text: str
         outcome[Field(kind, visit.state)] = number(bound_at(visit, kind, answered))
     points = tuple(Checkpoint(field, visit, answered, step) for field in outcome)
     return Question("boxes", text, points, outcome, key.trace[step].text)
-
-
-_MEANING_RULE = "Ask whether a skipped leaf could have made the value higher, lower, or neither."
 
 
 class Guided(Attempt):
@@ -216,8 +215,10 @@ class Guided(Attempt):
             return self.key.value_fits(visit, written)
         if written.number != visit.progress[answered].best:
             return False
-        last = visit.child(answered - 1).label
-        return written.relation in ("", "=", "≥" if visit.player == MAX else "≤", last[0])
+        # The best so far is a bound, and may also keep the sign that the last child came with.
+        own = Bound.AT_LEAST if visit.player == MAX else Bound.AT_MOST
+        bounds = Bound.EXACT, own, visit.child(answered - 1).bound
+        return not written.relation or written.relation in map(_RELATIONS.get, bounds)
 
     def _check_choice(self, choice: int) -> None:
         key, (point,) = self.key, self.question.points
@@ -234,8 +235,9 @@ class Guided(Attempt):
                 self.reply = self.reply._replace(text=text)
                 return
         else:
-            is_right, rule = list(MEANINGS)[choice] is visit.bound, _MEANING_RULE
-            written = Written(visit.value, "=≤≥"[choice])
+            chosen = list(MEANINGS)[choice]
+            is_right, rule = chosen is visit.bound, _MEANING_RULE
+            written = Written(visit.value, _RELATIONS[chosen])
             is_bound = visit.bound is not Bound.EXACT
             found = feedback.of_box(key, point, written) if is_bound else None
         if is_right:
@@ -243,15 +245,11 @@ class Guided(Attempt):
         else:
             self._correct(point, found, rule)
 
-    def _ask_again(self, field: Field, text: str) -> None:
-        self.verdicts[field] = "attention"
-        self.reply = Reply("plain", "Not marked yet.", text)
-
     def _correct(self, point: Checkpoint, found: Misconception | None, rule: str) -> None:
         self._count(right=False)
         self.step = point.step
         title = "Not quite." if self.choices else f"Not quite: {place(self.key, point)}."
-        self.reply = Reply("wrong", title, f"{found.name}. {found.why}" if found else rule)
+        self.reply = Reply("wrong", title, str(found or rule))
 
     def _advance(self) -> None:
         self._count(right=True)

@@ -74,7 +74,7 @@ class AnswerKey:
 
     def children(self, state: int) -> list[int]:
         """A node's children in search order, the skipped ones included."""
-        return list(self.tree.children(state))[:: -1 if self.conventions.right_to_left else 1]
+        return sorted(self.tree.children(state), reverse=self.conventions.right_to_left)
 
     def name(self, state: int) -> str:
         name = shortened(self.tree.name(state), NAME_LENGTH)
@@ -119,18 +119,18 @@ class AnswerKey:
             found += self.tree.children(state)
         return set(found)
 
-    @property
-    def instructions(self) -> str:
+    def instructions(self, *, on_paper: bool = False) -> str:
         """What to write, and what may be left out. Marking holds a learner to this and no more."""
         if not self.conventions.prunes:
             return "Write each node's value in the box beside it, then pick the best move."
         value = (
             "it returns, clamped into its window" if self.conventions.fail_hard else "it returns"
         )
+        cut = "Cross out" if on_paper else "Cut"
         return (
             f"Beside each node that is entered, write the value {value} (such as 2 or ≤2). "
             "Under it, write α and β as they stand when it finishes; you may leave out one that "
-            "the node did not change. Cut the skipped edges, and pick the best move."
+            f"the node did not change. {cut} the skipped edges, and pick the best move."
         )
 
     @property

@@ -42,7 +42,7 @@ _LABEL = re.compile(r"(?:alpha|beta|value|[a-zαβ])\s*(?::|(?=[=<>≤≥]))")
 
 @lru_cache(maxsize=1024)
 def read_entry(kind: FieldKind, text: str) -> Written | None:
-    """None for an empty box. Raises InputError, to be shown after the box's name, for a typo."""
+    """What a box says, or None if it is empty. A typo's InputError follows the box's name."""
     rest = unicodedata.normalize("NFC", text).strip().lower()
     rest = rest.translate({0xFF1C: "<", 0xFF1D: "=", 0xFF1E: ">", 0xFF0B: "+", 0x200B: None})
     if not rest:
@@ -66,6 +66,10 @@ def read_entry(kind: FieldKind, text: str) -> Written | None:
         examples = "3, -2.5, inf or <=3" if kind == "value" else "3, -2.5, inf or -inf"
         raise InputError(f"is {quoted}, which is not a number. Write it like {examples}")
     return Written(value, relation)
+
+
+def move_checkpoint(key: AnswerKey) -> Checkpoint:
+    return Checkpoint(MOVE, key.trace.root, len(key.trace.root.child_rows), len(key.trace) - 1)
 
 
 class Typo(InputError):
@@ -102,8 +106,8 @@ class Marking:
         self.boxes = read_boxes(key, entries, self.covered)
         self.move = int(entries[MOVE]) if entries.get(MOVE) else None
         judged = list(self._judge(key.trace.root))
-        last = Checkpoint(MOVE, key.trace.root, len(key.trace.root.child_rows), len(key.trace) - 1)
-        judged.append((last, None if self.move is None else key.is_best_move(self.move)))
+        is_best = None if self.move is None else key.is_best_move(self.move)
+        judged.append((move_checkpoint(key), is_best))
         # An uncut edge is a mistake once the learner has gone past it.
         finished = (p for p, verdict in judged if verdict is not None)
         reached = max((p.step for p in finished if not self._is_uncut(p)), default=-1)
@@ -131,7 +135,8 @@ class Marking:
             if below is None:
                 yield Checkpoint(cut, visit, answered, visit.last_step - 1), child in self.covered
             elif child in self.covered:
-                yield Checkpoint(cut, visit, rank, below.first_step - bool(rank)), False
+                decided = below.first_step - 1 if rank else below.first_step
+                yield Checkpoint(cut, visit, rank, decided), False
             elif not below.is_leaf:
                 yield from self._judge(below)
         value = Checkpoint(Field("value", state), visit, answered, visit.last_step)
