@@ -21,12 +21,14 @@ def code_cells(lesson):
 def test_unrun_it_shows_pictures_and_no_stale_widget(lesson):
     assert "widgets" not in notebook(lesson).metadata
     outputs = [output for cell in code_cells(lesson) for output in cell.outputs]
-    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert any("image/svg+xml" in output.get("data", {}) for output in outputs)
     for output in outputs:
         data = output.get("data", {})
         assert output.output_type != "error" and output.get("name") != "stderr"
         assert not any("widget" in kind for kind in data)
-        assert "image/png" not in data or re.search(r'alt="[^"]', data["text/html"])
+        if any(kind.startswith("image/") for kind in data):
+            # What an untrusted notebook shows.
+            assert re.fullmatch(r'<img src="data:image/[^>]* alt="[^"]+">', data["text/html"])
 
 
 @each_lesson

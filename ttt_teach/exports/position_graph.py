@@ -12,12 +12,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ttt_teach.errors import InputError, brief, flag, whole_number
-from ttt_teach.exports.output import Picture
+from ttt_teach.exports.output import Picture, scene_picture
 from ttt_teach.games.board import Board, BoardGame
 from ttt_teach.games.checked import as_game
 from ttt_teach.games.protocol import MAX_DEPTH, Game, State
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, shortened
+from ttt_teach.scenes.scene import paragraph
 from ttt_teach.scenes.svg import colour
 
 MAX_POSITIONS = 200_000
@@ -26,6 +27,11 @@ _DPI, _SHARPNESS = 144, 1.5  # Pixels drawn for an inch, and for each pixel show
 _STDERR = 2
 _FONT = "DejaVu Sans"
 _DOTS_WIDTH, _DOTS_ROW = 560, 28  # Points.
+_NO_PYGRAPHVIZ = (
+    "draw_graph needs pygraphviz, which is not installed. Run: pip install pygraphviz. On some "
+    "computers, such as Windows on ARM, that needs Graphviz and a C compiler first. "
+    "Everything else works without it."
+)
 
 
 def position_graph(game: object, *, depth: int | None = None, symmetry: bool = False) -> Any:
@@ -82,8 +88,13 @@ def draw_graph(graph: Any) -> Picture:
     names = {state: str(number) for number, state in enumerate(graph)}
     (_add_boards if labelled else _add_dots)(source, graph, names)
     source.edges((names[state], names[after]) for state, after in graph.edges)
-    png, pixels = _render(source.source, "dot" if labelled else "nop")
     size = f"{counted(len(graph), 'position')} joined by {counted(len(graph.edges), 'move')}"
+    try:
+        png, pixels = _render(source.source, "dot" if labelled else "nop")
+    except ImportError:
+        # Not an error, which would stop the rest of the lesson for the sake of one picture.
+        notice = f"A graph of {size} belongs here. {_NO_PYGRAPHVIZ}"
+        return scene_picture(paragraph(notice, _DOTS_WIDTH), notice)
     return Picture(png, pixels / _SHARPNESS, f"A graph of {size}, a row for each ply")
 
 
@@ -134,16 +145,9 @@ def _add_dots(source: Any, graph: Any, names: dict[State, str]) -> None:
 
 def _render(source: str, engine: str) -> tuple[bytes, int]:
     """A PNG and its width, by the Graphviz inside pygraphviz, so no `dot` program is needed."""
+    import pygraphviz
     from PIL import Image
 
-    try:
-        import pygraphviz
-    except ImportError:
-        raise InputError(
-            "draw_graph needs pygraphviz, which is missing, or has no ready-made build for this "
-            "computer. Install Graphviz and a C compiler, then run `pip install pygraphviz`. "
-            "position_graph and everything else work without it."
-        ) from None
     with _our_fonts(), _without_stderr():
         drawn = pygraphviz.AGraph(string=source).draw(format="png", prog=engine)
     image, saved = Image.open(io.BytesIO(drawn)).convert("RGB"), io.BytesIO()

@@ -1,0 +1,38 @@
+"""Saved pictures, in a notebook that is neither run nor trusted."""
+
+import io
+
+import nbformat
+from PIL import Image
+from playwright.sync_api import expect
+
+from ttt_teach import Tree, chart, draw
+
+PAPER = {"Light": (255, 255, 255), "Dark": (17, 17, 17)}
+NAME = '"><b>&amp;'
+
+
+def saved_cell(picture):
+    data, metadata = picture._repr_mimebundle_()
+    output = nbformat.v4.new_output("display_data", data, metadata=metadata)
+    return nbformat.v4.new_code_cell("", outputs=[output])
+
+
+def test_they_show_in_the_theme_of_jupyterlab_and_not_of_the_system(server, open_notebook):
+    pictures = draw(Tree([1, 2], names=[NAME]), step=-1), chart({NAME: {1: 2}}, title=NAME)
+    name = server.write()
+    saved = nbformat.read(server.folder / name, as_version=4)
+    saved.cells = [saved_cell(picture) for picture in pictures]
+    nbformat.write(saved, server.folder / name)
+    notebook = open_notebook(name)
+    cells = server.api("GET", f"contents/{name}")["content"]["cells"]
+    assert not any(cell["metadata"]["trusted"] for cell in cells)
+    for theme, system in ("Dark", "light"), ("Light", "dark"):
+        notebook.page.emulate_media(color_scheme=system)
+        notebook.use_theme(theme)
+        for number in range(len(pictures)):
+            image = notebook.output(number).get_by_role("img", name=NAME)
+            expect(image).to_be_visible()
+            pixels = Image.open(io.BytesIO(image.screenshot())).convert("RGB")
+            colours = [colour for _, colour in sorted(pixels.getcolors(2**24), reverse=True)]
+            assert colours[0] == PAPER[theme] and len(colours) > 10
