@@ -19,7 +19,7 @@ from easyAI.games import TicTacToe as EasyTicTacToe
 from open_spiel.python.algorithms import minimax as spiel
 
 from ttt_teach import TicTacToe, Trace, alphabeta, minimax
-from ttt_teach.games.tictactoe import known_moves
+from ttt_teach.games.tictactoe import rule_tables
 
 Run = Callable[[], object]
 
@@ -70,7 +70,7 @@ def _seconds(run: Run) -> float:
 
 
 def _cold(run: Run) -> None:
-    known_moves.cache_clear()
+    rule_tables.cache_clear()
     run()
 
 

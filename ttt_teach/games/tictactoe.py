@@ -4,23 +4,19 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache, reduce
 from math import inf
 from operator import and_
+from types import SimpleNamespace
 from typing import Any, ClassVar
 
 from ttt_teach.errors import InputError, brief, flag, one_of, whole_number
 from ttt_teach.games.board import Board, BoardGame, square_name
 from ttt_teach.games.board_text import read_board
+from ttt_teach.games.estimates import Memo
 from ttt_teach.games.lines import cells_of, lines_of, symmetries, winning_lines
 from ttt_teach.games.protocol import MAX, MIN, Player
 
 MAX_SIDE = 19
 _REMEMBERED_CELLS = 9  # Up to here a game has so few positions that it keeps the moves of each.
 _SYMMETRIC_MARKS = 2  # With more marks, few boards are symmetric enough to repay the test.
-
-
-@lru_cache(maxsize=4)
-def known_moves(*_shape: int) -> tuple[dict[int, tuple[int, ...]], dict[int, dict[int, int]]]:
-    """By state, its moves and where each leads. Small games of one shape fill these together."""
-    return {}, {}
 
 
 class TicTacToe(BoardGame):
@@ -58,7 +54,6 @@ class TicTacToe(BoardGame):
             turn: {cell: self._placement(cell, shift) for cell in range(size)}
             for turn, shift in ((0, 0), (self._o_to_move, size))
         }
-        self._known_actions, self._known_results = known_moves(self.rows, self.columns, self.k)
         cells = read_board(board, self.rows, self.columns)
         usual_first = "O" if cells.count("O") > cells.count("X") else "X"
         self.first = usual_first if first is None else one_of("first", first, ("X", "O"))
@@ -68,30 +63,25 @@ class TicTacToe(BoardGame):
         return MIN if state & self._o_to_move else MAX
 
     def actions(self, state: int) -> Sequence[int]:
-        if actions := self._known_actions.get(state):
-            return actions
-        actions = () if state >= self._over else cells_of(self._empty(state))
-        if self._size <= _REMEMBERED_CELLS:
-            self._known_results[state] = {cell: self._play(state, cell) for cell in actions}
-            self._known_actions[state] = actions
-        return actions
+        return () if state >= self._over else cells_of(self._empty(state))
 
     def result(self, state: int, action: int) -> int:
         try:
-            known = self._known_results.get(state)
-            return known[action] if known else self._play(state, action)
+            obstacles, change, lines = self._placements[state & self._o_to_move][action]
         except (KeyError, TypeError):
             raise self._refusal(state, action) from None
-
-    def _play(self, state: int, cell: int) -> int:
-        obstacles, change, lines = self._placements[state & self._o_to_move][cell]
         if state & obstacles:
-            raise self._refusal(state, cell)
+            raise self._refusal(state, action)
         state ^= change
         for line in lines:
             if state & line == line:
                 return state | self._over | self._won
         return state if ~(state | state >> self._size) & self._all else state | self._over
+
+    def tabulated(self) -> Any:
+        """The same rules for a search, which asks only about legal moves. Quicker if small."""
+        is_small = self._size <= _REMEMBERED_CELLS
+        return rule_tables(self.rows, self.columns, self.k, self.fast_wins) if is_small else self
 
     def _placement(self, cell: int, shift: int) -> tuple[int, int, list[int]]:
         """For one side's mark: the bits that forbid it, those it flips, and the lines it is on."""
@@ -223,3 +213,13 @@ class TicTacToe(BoardGame):
         if self.fast_wins:
             parts.append("fast_wins=True")
         return f"TicTacToe({', '.join(parts)})"
+
+
+@lru_cache(maxsize=8)
+def rule_tables(rows: int, columns: int, k: int, fast_wins: bool) -> SimpleNamespace:
+    """The rules as look-ups, which cost less than calls. Searches fill them as they go."""
+    game = TicTacToe(rows=rows, columns=columns, k=k, fast_wins=fast_wins)
+    after = Memo(lambda state: {cell: game.result(state, cell) for cell in game.actions(state)})
+    rules = game.is_terminal, game.utility, game.to_move, game.actions
+    look_ups = {rule.__name__: Memo[Any](rule).__getitem__ for rule in rules}
+    return SimpleNamespace(result=lambda state, cell: after[state][cell], **look_ups)

@@ -93,3 +93,12 @@ def _meant(score: float) -> Fraction:
 def share(probability: Fraction, value: Value) -> Value:
     """An outcome's part of an average. What never happens adds nothing, even if infinite."""
     return cast(Value, probability * value if probability else probability)
+
+
+# The built-in max and min of two values. Before Python 3.13 those take a third of a search's time.
+def larger(first: Value, second: Value) -> Value:
+    return second if second > first else first
+
+
+def smaller(first: Value, second: Value) -> Value:
+    return second if second < first else first

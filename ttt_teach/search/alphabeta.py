@@ -4,6 +4,8 @@ from math import inf
 
 from ttt_teach.errors import flag
 from ttt_teach.games.protocol import MAX, Game, State, Value
+from ttt_teach.games.values import larger as max
+from ttt_teach.games.values import smaller as min
 from ttt_teach.search.table import search_with_table
 from ttt_teach.trace.listing import edited
 from ttt_teach.trace.recording import MAX_NODES, Recording, SearchSetup, WindowSearch

@@ -115,7 +115,6 @@ def expectiminimax(
         return _with_every_average_defined(Trace(setup, ExpectiminimaxReplay(search)))
     if isinstance(unwrapped(setup.game), Tree):
         rules.check_every_leaf()
-    rules.watch()
     pruning = _star1(rules, setup.recording, *rules.bounds)
     pruning(rules.start, *rules.bounds)
     rules.restore_floats()
@@ -163,13 +162,10 @@ class _ExactGame(Wrapper):
     def __init__(self, setup: SearchSetup, bounds: tuple[Value, Value]) -> None:
         game, self.start = setup.as_searched(chance=True)
         super().__init__(game)
-        self.actions = game.actions
+        self.actions = setup.recording.watching(game).actions
         self._setup, self.bounds = setup, bounds
         self._floats: dict[Value, Value] = {}
         self._met_chance = False
-
-    def watch(self) -> None:
-        self.actions = self._setup.recording.watching(self.game).actions
 
     def utility(self, state: State) -> Value:
         given, (low, high) = self.game.utility(state), self.bounds
@@ -199,7 +195,7 @@ class _ExactGame(Wrapper):
             if self.is_terminal(state):
                 self.utility(state)
             else:
-                stack += [self.result(state, move) for move in reversed(self.actions(state))]
+                stack += [self.result(state, move) for move in reversed(self.game.actions(state))]
 
     def restore_floats(self) -> None:
         """If nothing was averaged, the recording gets the game's own numbers, as in minimax."""

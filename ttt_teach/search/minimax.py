@@ -3,6 +3,8 @@
 from math import inf
 
 from ttt_teach.games.protocol import MAX, Game, State, Value
+from ttt_teach.games.values import larger as max
+from ttt_teach.games.values import smaller as min
 from ttt_teach.trace.recording import MAX_NODES, PlainSearch, Recording, SearchSetup
 from ttt_teach.trace.sentences import MinimaxReplay
 from ttt_teach.trace.trace import Trace
@@ -45,6 +47,6 @@ def minimax(
     """
     setup = SearchSetup(game, state, depth, max_nodes, right_to_left=right_to_left)
     rules, start = setup.as_searched()
-    search = _minimax(rules, setup.recording)
+    search = _minimax(setup.recording.watching(rules), setup.recording)
     search(start)
     return Trace(setup, MinimaxReplay(search))

@@ -7,8 +7,9 @@ states, moves and windows are replayed on demand. That keeps a node to about 13 
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
-from typing import Any, NoReturn, TypeAlias
+from functools import wraps
+from types import SimpleNamespace
+from typing import Any, TypeAlias, cast
 
 from ttt_teach.errors import InputError, flag, whole_number
 from ttt_teach.games.checked import as_game, start_state, without_chance
@@ -17,6 +18,11 @@ from ttt_teach.games.snapshot import snapshot
 from ttt_teach.games.wrappers import DepthLimited, RightToLeft
 
 MAX_NODES = 2_000_000
+_UNWATCHED = "to_move", "result", "is_terminal", "utility"
+_TOO_DEEP = (
+    f"The search went more than {MAX_DEPTH} moves deep. Check that the game ends (is_terminal), "
+    "or limit the search with depth=."
+)
 
 PlainSearch: TypeAlias = Callable[[State], Value]
 WindowSearch: TypeAlias = Callable[[State, Value, Value], Value]
@@ -24,15 +30,6 @@ WindowSearch: TypeAlias = Callable[[State, Value, Value], Value]
 
 class SearchTooLarge(InputError):
     """A search stopped at its node or depth limit."""
-
-
-class _Watched:
-    """Holds a game's methods themselves, so that watching adds no step to calling them."""
-
-    def __init__(self, game: Game) -> None:
-        self.is_terminal, self.utility = game.is_terminal, game.utility
-        self.to_move, self.result = game.to_move, game.result
-        self.actions: Callable[[State], Iterator[Action]]
 
 
 class Recording:
@@ -48,11 +45,15 @@ class Recording:
         self._watch_clamps: Callable[[State, int, Value], None] | None = None
 
     def watching(self, game: Game, *, for_clamps: bool = False) -> Any:
-        """`game` for a search that prunes. The moves that a node leaves untried are its cutoff."""
-        actions, note = game.actions, self._untried.append
+        """`game` as a search must be given it. The moves left untried at a node are a cutoff."""
+        # Asked of the class, since a wrapper would forward the question.
+        rules = cast(Any, game).tabulated() if hasattr(type(game), "tabulated") else game
+        actions, path = rules.actions, self._untried
 
         def watched_actions(state: State) -> Iterator[Action]:
-            note(moves := iter(actions(state)))
+            if len(path) >= MAX_DEPTH:
+                raise SearchTooLarge(_TOO_DEEP)
+            path.append(moves := iter(actions(state)))
             return moves
 
         def watch_clamps(state: State, first: int, value: Value) -> None:
@@ -62,91 +63,72 @@ class Recording:
                 self.clamped_rows.append(row)
 
         self._watch_clamps = watch_clamps if for_clamps else None
-        watched = _Watched(game)
-        watched.actions = watched_actions
-        return watched
+        unwatched = {name: getattr(rules, name) for name in _UNWATCHED}
+        return SimpleNamespace(actions=watched_actions, **unwatched)
 
-    # These two decorators differ only in their arguments: *args would cost a third of the speed.
+    # A decorator for each list of arguments, since *args would cost a third of the speed.
     def visits(self, search: PlainSearch) -> PlainSearch:
         """Decorates a recursive `search(state)` so that every call is recorded."""
-        values, inner_rows, first_rows = self.values, self.inner_rows, self.first_rows
-        limit, depth = self.max_nodes, 0
+        values, finish_inner = self.values, self._inner_node_finisher()
 
+        @wraps(search)
         def visit(state: State) -> Value:
-            nonlocal depth
             first = len(values)
-            if first + depth >= limit or depth > MAX_DEPTH:
-                self._stop(depth)
-            depth += 1
             value = search(state)
-            depth -= 1
-            if (row := len(values)) > first:
-                inner_rows.append(row)
-                first_rows.append(first)
+            if len(values) > first:
+                finish_inner(first)
             values.append(value)
             return value
 
-        visit.__wrapped__ = search  # type: ignore[attr-defined]
         return visit
 
     def visits_with_window(self, search: WindowSearch) -> WindowSearch:
-        """The same for `search(state, alpha, beta)`, of a game that is being watched."""
-        values, inner_rows, first_rows = self.values, self.inner_rows, self.first_rows
-        cut_rows, untried, watch_clamps = self.cut_rows, self._untried, self._watch_clamps
-        limit, depth = self.max_nodes, 0
+        """The same for `search(state, alpha, beta)`."""
+        values, finish_inner = self.values, self._inner_node_finisher()
+        watch_clamps = self._watch_clamps
 
+        @wraps(search)
         def visit(state: State, alpha: Value, beta: Value) -> Value:
-            nonlocal depth
             first = len(values)
-            if first + depth >= limit or depth > MAX_DEPTH:
-                self._stop(depth)
-            depth += 1
             value = search(state, alpha, beta)
-            depth -= 1
-            if (row := len(values)) > first:
-                inner_rows.append(row)
-                first_rows.append(first)
-                for _ in untried.pop():
-                    cut_rows.append(row)
-                    break
+            if len(values) > first:
+                finish_inner(first)
                 if watch_clamps:
                     watch_clamps(state, first, value)
             values.append(value)
             return value
 
-        visit.__wrapped__ = search  # type: ignore[attr-defined]
         return visit
 
     def visits_by_side(self, search: Callable[..., Value]) -> Callable[..., Value]:
         """The same for `search(state, side, ...)`, whose value times `side` is MAX's."""
-        values, depth = self.values, 0
+        values, finish_inner = self.values, self._inner_node_finisher()
 
+        @wraps(search)
         def visit(state: State, side: int, *window: Value) -> Value:
-            nonlocal depth
             first = len(values)
-            if first + depth >= self.max_nodes or depth > MAX_DEPTH:
-                self._stop(depth)
-            depth += 1
             value = search(state, side, *window)
-            depth -= 1
             if len(values) > first:
-                self.inner_rows.append(len(values))
-                self.first_rows.append(first)
-                if list(islice(self._untried.pop(), 1)):
-                    self.cut_rows.append(len(self.values))
+                finish_inner(first)
             values.append(side * value)
             return value
 
-        visit.__wrapped__ = search  # type: ignore[attr-defined]
         return visit
 
-    def _stop(self, depth: int) -> NoReturn:
-        if depth > MAX_DEPTH:
-            raise SearchTooLarge(
-                f"The search went more than {MAX_DEPTH} moves deep. Check that the game ends "
-                "(is_terminal), or limit the search with depth=."
-            )
-        raise SearchTooLarge(too_many_nodes(self.max_nodes))
+    def _inner_node_finisher(self) -> Callable[[int], None]:
+        values, inner_rows, first_rows = self.values, self.inner_rows, self.first_rows
+        cut_rows, path, limit = self.cut_rows, self._untried, self.max_nodes
+
+        def finish_inner(first: int) -> None:
+            if (row := len(values)) >= limit:
+                raise SearchTooLarge(too_many_nodes(limit))
+            inner_rows.append(row)
+            first_rows.append(first)
+            for _ in path.pop():
+                cut_rows.append(row)
+                break
+
+        return finish_inner
 
     def first_row(self, row: int) -> int:
         """Where the subtree of `row` begins. It ends at `row` itself."""

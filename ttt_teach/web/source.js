@@ -95,7 +95,7 @@ export class SourceView {
       for (const row of this.lines.slice(block.head + 1, block.end)) row.hidden = isFolded;
     }
     // From the least important to the most, so that the last wins where not all can be seen.
-    for (const { head, end } of current) this.reveal(end - 1, head);
+    for (const { head, end } of current) this.reveal(head, end - 1);
     this.reveal(...[...marked].reverse());
   }
 
