@@ -9,8 +9,8 @@ from hypothesis import given
 from tests.formats.rich_trees import contents, rich_trees
 from ttt_teach.errors import InputError
 from ttt_teach.formats.files import write_atomically
-from ttt_teach.formats.reader import read_tree
-from ttt_teach.formats.saved import load_tree, save_tree
+from ttt_teach.formats.reader import load_tree, read_tree
+from ttt_teach.formats.saved import save_tree
 from ttt_teach.games.tree import Node
 
 VERSION_1 = Path(__file__).with_name("saved_version_1.json")

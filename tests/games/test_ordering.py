@@ -5,9 +5,8 @@ import pytest
 from tests import oracle
 from tests.search.truth import Web, check_values, random_tree, solver
 from ttt_teach import InputError, TicTacToe, Tree, alphabeta, minimax
-from ttt_teach.games import ordering
-from ttt_teach.games.ordering import beam, ordered
-from ttt_teach.games.variants import with_evaluation
+from ttt_teach.games import variants as ordering
+from ttt_teach.games.variants import beam, ordered, with_evaluation
 
 
 def uniform_tree(branching, depth, score):

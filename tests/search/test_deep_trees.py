@@ -3,8 +3,8 @@ from functools import partial, reduce
 import pytest
 
 from ttt_teach import alphabeta, minimax
-from ttt_teach.games.ordering import ordered
 from ttt_teach.games.protocol import MAX_DEPTH
+from ttt_teach.games.variants import ordered
 from ttt_teach.search.expectiminimax import expectiminimax
 from ttt_teach.search.negamax import negamax
 

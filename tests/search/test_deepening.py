@@ -11,11 +11,10 @@ from tests.learner_games import Nim
 from tests.strategies import trees
 from ttt_teach.errors import InputError
 from ttt_teach.games.connect_four import ConnectFour
-from ttt_teach.games.ordering import beam
 from ttt_teach.games.rabbit import RabbitAndWolves
 from ttt_teach.games.tictactoe import TicTacToe
 from ttt_teach.games.tree import Tree
-from ttt_teach.games.variants import with_evaluation
+from ttt_teach.games.variants import beam, with_evaluation
 from ttt_teach.games.wrappers import RightToLeft, Wrapper
 from ttt_teach.search import deepening
 from ttt_teach.search import deepening as deepening_pass

@@ -6,7 +6,7 @@ import pytest
 
 from tests import oracle
 from ttt_teach import TicTacToe, alphabeta
-from ttt_teach.games.ordering import ordered
+from ttt_teach.games.variants import ordered
 from ttt_teach.search.expectiminimax import expectiminimax
 from ttt_teach.search.move_values import move_values
 from ttt_teach.search.negamax import negamax

@@ -6,7 +6,7 @@ import pytest
 from tests.cases import each_case
 from tests.search.truth import check_steps, check_values, random_tree, texts, watched
 from ttt_teach import InputError, Tree, minimax
-from ttt_teach.games.ordering import beam, ordered
+from ttt_teach.games.variants import beam, ordered
 from ttt_teach.search.expectiminimax import expectiminimax
 
 ALL = ("max", "min", "chance")

@@ -6,9 +6,8 @@ import pytest
 from tests.search.truth import random_tree, solver
 from ttt_teach import InputError, TicTacToe
 from ttt_teach.games.connect_four import ConnectFour
-from ttt_teach.games.ordering import beam, ordered
 from ttt_teach.games.rabbit import RabbitAndWolves
-from ttt_teach.games.variants import with_evaluation
+from ttt_teach.games.variants import beam, ordered, with_evaluation
 from ttt_teach.search.move_values import move_values
 
 # As in a notebook, the class lives in a __main__ that has no file.

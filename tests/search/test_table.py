@@ -5,8 +5,7 @@ import pytest
 from tests.search.truth import Web, check_steps, check_values, texts, watched
 from ttt_teach import InputError, TicTacToe, alphabeta
 from ttt_teach.games.connect_four import ConnectFour
-from ttt_teach.games.ordering import beam
-from ttt_teach.games.variants import with_evaluation
+from ttt_teach.games.variants import beam, with_evaluation
 from ttt_teach.trace.replay import Bound
 
 RULES = [{"prune_on_tie": tie, "fail_hard": hard} for tie, hard in product((True, False), repeat=2)]

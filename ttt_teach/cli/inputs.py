@@ -14,9 +14,8 @@ from typer import Argument, Option
 
 from ttt_teach.errors import InputError, brief, one_of, whole_number
 from ttt_teach.formats.files import is_same_file
-from ttt_teach.formats.reader import read_tree
-from ttt_teach.formats.saved import load_tree
-from ttt_teach.formats.stored import MAX_SAVED_BYTES
+from ttt_teach.formats.reader import load_tree, read_tree
+from ttt_teach.formats.saved import MAX_SAVED_BYTES
 from ttt_teach.formats.words import number_in
 from ttt_teach.games.connect_four import ConnectFour
 from ttt_teach.games.protocol import Game

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from ttt_teach.formats.named import Graph, Link
+from ttt_teach.formats.draft import Graph, Link
 from ttt_teach.formats.source import Line, Source, unquoted
 from ttt_teach.formats.words import PLAYER_TAG, SIGNS, number_in, player_tag_in, score
 

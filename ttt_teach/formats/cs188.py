@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ttt_teach.formats.named import Graph, Link
+from ttt_teach.formats.draft import Graph, Link
 from ttt_teach.formats.settings import Settings
 from ttt_teach.formats.source import Source, Span, blanked
 from ttt_teach.formats.words import score

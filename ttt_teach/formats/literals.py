@@ -4,8 +4,7 @@ import re
 
 from ttt_teach.errors import brief
 from ttt_teach.formats.brackets import Atom, Group, Item, Pair, Statement, parse, walk
-from ttt_teach.formats.draft import NodeDraft
-from ttt_teach.formats.named import Graph, Link
+from ttt_teach.formats.draft import Graph, Link, NodeDraft
 from ttt_teach.formats.nested import Nested, is_nothing, is_object, keyed
 from ttt_teach.formats.rows import from_counts
 from ttt_teach.formats.settings import Settings

@@ -3,7 +3,7 @@
 import re
 
 from ttt_teach.errors import InputError
-from ttt_teach.formats.named import Graph, Link
+from ttt_teach.formats.draft import Graph, Link
 from ttt_teach.formats.outline import read_label, split_line
 from ttt_teach.formats.source import Source, Span
 from ttt_teach.formats.words import number_in

@@ -30,6 +30,9 @@ _TOKEN = re.compile(
 _CHANCE_KEYS = ("p", "prob", "probability")
 _VALUE_KEYS = ("h", "v", "value", "eval", "estimate", "heuristic", "score", "utility")
 _OPEN, _CLOSE = ("(", "[", "{"), (")", "]", "}")
+_MARGIN = re.compile(
+    r"((?:[+`\\|]-++>?|\|_++|--++>?|[ \t|\u2500-\u257f])*+)((?:[-*+•◦▪‣·–]|\d{1,3}[.)])[ \t]++)?"
+)
 
 
 class Token(NamedTuple):
@@ -211,11 +214,6 @@ def _set_value(source: Source, draft: NodeDraft, token: Token) -> None:
 
 def _joined(words: list[Token]) -> str:
     return " ".join(word.text for word in words)
-
-
-_MARGIN = re.compile(
-    r"((?:[+`\\|]-++>?|\|_++|--++>?|[ \t|\u2500-\u257f])*+)((?:[-*+•◦▪‣·–]|\d{1,3}[.)])[ \t]++)?"
-)
 
 
 def margin(line: Line, tab: int = 4) -> tuple[int, int]:

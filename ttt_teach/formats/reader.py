@@ -1,6 +1,7 @@
 """A tree from text, in whichever form a course writes it."""
 
 import gc
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,15 +11,16 @@ from ttt_teach.errors import InputError, one_of, whole_number
 from ttt_teach.formats.adjacency import read_adjacency
 from ttt_teach.formats.cs188 import is_cs188, read_cs188
 from ttt_teach.formats.detection import TextForm, find_tree
+from ttt_teach.formats.draft import Graph, Link
+from ttt_teach.formats.files import FileName, read_bytes
 from ttt_teach.formats.literals import read_literals
 from ttt_teach.formats.mermaid import read_mermaid
-from ttt_teach.formats.named import Graph, Link
 from ttt_teach.formats.notes import notes_on
 from ttt_teach.formats.outline import read_outline
 from ttt_teach.formats.rows import from_leaves, read_rows
+from ttt_teach.formats.saved import MAX_SAVED_BYTES, from_json, is_saved, text_above
 from ttt_teach.formats.settings import Settings
 from ttt_teach.formats.source import MAX_BYTES, TOO_LARGE, Source, decode
-from ttt_teach.formats.stored import MAX_SAVED_BYTES, from_json, is_saved, text_above
 from ttt_teach.formats.words import refuse_decimal_commas
 from ttt_teach.games.naming import role_name
 from ttt_teach.games.protocol import CHANCE, MAX, PLAYERS, Player, opponent
@@ -63,6 +65,15 @@ def read_tree(text: str | bytes, root: str | None = None, branching: int | None 
                 f"{tree.name(state)} has {len(tree.actions(state))}. It is for a row of leaves."
             )
     return tree
+
+
+def load_tree(path: FileName, *, root: str | None = None, branching: int | None = None) -> Tree:
+    """The tree in a file: one from `save_tree`, or any text that `read_tree` takes."""
+    data = read_bytes(path, MAX_SAVED_BYTES)
+    try:
+        return read_tree(data, root, branching)
+    except InputError as error:
+        raise InputError(f"{os.fspath(path)}: {error}") from None
 
 
 @contextmanager

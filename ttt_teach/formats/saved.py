@@ -1,12 +1,25 @@
-"""Trees in files."""
+"""The JSON of a saved tree: a flat list of nodes, each before its children, so depth is free."""
 
-import os
+import json
+import re
+from fractions import Fraction
+from math import isinf
+from typing import Any, cast
 
-from ttt_teach.errors import InputError
-from ttt_teach.formats.files import FileName, read_bytes, write_atomically
-from ttt_teach.formats.reader import read_tree
-from ttt_teach.formats.stored import MAX_SAVED_BYTES, to_json
-from ttt_teach.games.tree import Tree, as_tree
+from ttt_teach.errors import InputError, brief, one_of, whole_number
+from ttt_teach.formats.files import FileName, write_atomically
+from ttt_teach.formats.words import number_in
+from ttt_teach.games.protocol import MAX_DEPTH, PLAYERS, Player, Value
+from ttt_teach.games.tree import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node, Tree, as_tree
+from ttt_teach.games.values import as_probabilities, as_score
+
+FORMAT = "ttt-teach tree"
+VERSION = 1
+MAX_SAVED_BYTES = 100 * 2**20
+
+_SIGNATURE = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
+_OPENING = re.compile(r"^[ \t]*+\{", re.MULTILINE)
+_KEYS = {"children", "value", "player", "name", "move", "probabilities"}
 
 
 def save_tree(tree: object, path: FileName) -> None:
@@ -18,10 +31,102 @@ def save_tree(tree: object, path: FileName) -> None:
     write_atomically(path, data)
 
 
-def load_tree(path: FileName, *, root: str | None = None, branching: int | None = None) -> Tree:
-    """The tree in a file: one from `save_tree`, or any text that `read_tree` takes."""
-    data = read_bytes(path, MAX_SAVED_BYTES)
+def is_saved(text: str) -> bool:
+    return bool(_SIGNATURE.search(text) and _OPENING.search(text))
+
+
+def text_above(text: str) -> str:
+    """What stands above a saved tree that was pasted, apart from a code fence."""
+    opening = _OPENING.search(text)
+    return re.sub(r"(?m)^[ \t]*[`~]{3}.*", "", text[: opening.start() if opening else 0])
+
+
+def to_json(tree: Tree) -> str:
+    lines, stack = [], [tree.node()]
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    while stack:
+        node = stack.pop()
+        stack += reversed(node.children)
+        fields = {
+            "name": node.name,
+            "move": node.move,
+            "player": node.player,
+            "value": _plain(node.value),
+            "children": len(node.children) or None,
+            "probabilities": node.probabilities and list(map(str, node.probabilities)),
+        }
+        given = {key: value for key, value in fields.items() if value is not None}
+        lines.append(encode(given["value"] if list(given) == ["value"] else given))
+    head = f'"format": "{FORMAT}", "version": {VERSION}, "root": "{tree.first}"'
+    return f'{{{head}, "nodes": [\n' + ",\n".join(lines) + "\n]}\n"
+
+
+def from_json(text: str) -> Tree:
+    opening = _OPENING.search(text)  # Pasted text may have a title or a code fence around it.
     try:
-        return read_tree(data, root, branching)
-    except InputError as error:
-        raise InputError(f"{os.fspath(path)}: {error}") from None
+        saved, end = json.JSONDecoder().raw_decode(text, opening.end() - 1 if opening else 0)
+        if text[end:].strip(" \t\r\n`~"):
+            raise json.JSONDecodeError("More text follows it", text, end)
+    except json.JSONDecodeError as error:
+        where = f"Line {error.lineno}, column {error.colno}"
+        raise InputError(f"{where}: the saved tree is damaged ({error.msg}).") from None
+    except (ValueError, RecursionError):
+        raise InputError("The saved tree is damaged: it holds more than a tree can.") from None
+    version = whole_number("A saved tree's version", saved.get("version"), 1)
+    if version > VERSION:
+        raise InputError(
+            f"This tree was saved in version {brief(version)} of the format, and this ttt-teach "
+            f"reads up to version {VERSION}. Upgrade ttt-teach to a newer release."
+        )
+    first = cast(Player, one_of("A saved tree's root", saved.get("root"), PLAYERS))
+    entries = saved.get("nodes")
+    if not isinstance(entries, list):
+        raise InputError("The saved tree is damaged: it has no list of nodes.")
+    if len(entries) > MAX_TREE_NODES:
+        raise InputError(TOO_MANY_NODES)
+    built: list[Node] = []
+    heights: list[int] = []
+    for place in reversed(range(len(entries))):
+        try:
+            node = _node(entries[place], built)
+        except InputError as error:
+            raise InputError(f"The saved tree is damaged at node {place + 1}: {error}") from None
+        heights.append(1 + max([heights.pop() for _ in node.children], default=-1))
+        if heights[-1] > MAX_DEPTH:
+            raise InputError(TOO_DEEP)
+        built.append(node)
+    if len(built) != 1:
+        raise InputError(f"The saved tree is damaged: its nodes make {len(built)} trees, not one.")
+    return Tree.from_node(built[0], first)
+
+
+def _node(entry: Any, built: list[Node]) -> Node:
+    """Takes its children off the end of `built`."""
+    if not isinstance(entry, dict):
+        return Node((), _score(entry))
+    for key, given in entry.items():
+        if key not in _KEYS or (key in ("name", "move") and not isinstance(given, str)):
+            raise InputError(f"{brief(key)} cannot be {brief(given)}.")
+    count = whole_number("children", entry.get("children", 0), 0, len(built))
+    player, chances = entry.get("player"), entry.get("probabilities")
+    return Node(
+        tuple(built.pop() for _ in range(count)),
+        _score(entry["value"]) if "value" in entry else None,
+        None if player is None else cast(Player, one_of("player", player, PLAYERS)),
+        entry.get("name"),
+        entry.get("move"),
+        None if chances is None else as_probabilities(chances, count, "the node"),
+    )
+
+
+def _plain(value: Value | Fraction | None) -> object:
+    if isinstance(value, Fraction):
+        return f"{value.numerator}/{value.denominator}"
+    return str(value) if isinstance(value, float) and isinf(value) else value
+
+
+def _score(given: object) -> Value:
+    value = number_in(given) if isinstance(given, str) else as_score(given)
+    if value is None:
+        raise InputError(f"{brief(given)} is not a score.")
+    return value

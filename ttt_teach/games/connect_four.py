@@ -212,7 +212,7 @@ class ConnectFour(BoardGame):
 
 
 def _runs_of_four(cells: int, step: int) -> int:
-    """The first cell of each."""
+    """The cells at which four of `cells` in a row begin, going by `step`."""
     pairs = cells & cells >> step
     return pairs & pairs >> 2 * step
 

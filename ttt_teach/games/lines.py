@@ -1,4 +1,4 @@
-"""Judges a k-in-a-row position by its open lines: those that hold only one side's marks."""
+"""The lines and symmetries of a k-in-a-row board, and what its open lines say of a position."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -75,7 +75,7 @@ class Lines:
         self._in_order = Memo(self._put_in_order)
 
     def estimate(self, mine: int, theirs: int) -> float:
-        """For the side to move."""
+        """How good the position is for the side to move, from −1 to 1."""
         my_lines, their_lines = self._holding[mine], self._holding[theirs]
         open_to_me, open_to_them = ~their_lines[1], ~my_lines[1]
         if my_lines[-2] & open_to_me:

@@ -17,6 +17,7 @@ SQUARES = tuple(file + rank for rank in "87654321" for file in "abcdefgh")  # By
 DARK = tuple(cell for cell in range(64) if (cell // 8 + cell % 8) % 2)
 _WOLVES_AT_HOME = list(DARK[:4])
 _FORMS = "Name the rabbit's square, then the wolves': 'e1 b8 d8 f8 h8'."
+_DARK = sum(1 << cell for cell in DARK)
 
 
 def read_position(position: object) -> tuple[int, list[int]]:
@@ -65,7 +66,6 @@ def _from_diagram(marks: str) -> list[int]:
     return rabbits + [cell for cell, mark in enumerate(marks) if mark in "wo"]
 
 
-_DARK = sum(1 << cell for cell in DARK)
 _WOLVES_TO_MOVE, _OVER, _RABBIT_WON = (bit << 128 for bit in (1, 2, 4))
 
 

@@ -220,7 +220,7 @@ class Tree:
         return range(first, first + len(self._nodes[state].children))
 
     def parent(self, state: int) -> int:
-        """The root's is −1."""
+        """The state above `state`, or −1 for the root."""
         return self._parents[state]
 
     def path(self, state: int) -> Path:

@@ -1,4 +1,4 @@
-"""Checks on the numbers that a tree or a learner's game supplies."""
+"""Scores and probabilities: the checks on them, and exact arithmetic with them."""
 
 import sys
 from bisect import bisect_right
@@ -15,6 +15,7 @@ from ttt_teach.games.protocol import CHANCE, Game, State, Value
 from ttt_teach.notation import counted, number
 
 _LARGEST = int(sys.float_info.max)
+NO_AVERAGE = "can lead to both ∞ and −∞, which have no average. Use finite scores."
 
 
 def as_score(value: object) -> Value | None:
@@ -56,9 +57,6 @@ def _as_probability(given: Any, place: str) -> Fraction:
         simple = chance.limit_denominator(10**6)
         return simple if abs(simple - chance) < chance * 1e-14 else chance
     return chance
-
-
-NO_AVERAGE = "can lead to both ∞ and −∞, which have no average. Use finite scores."
 
 
 def probabilities_of(game: Game, state: State) -> Sequence[Fraction]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from ttt_teach.games.board import BoardGame
 from ttt_teach.games.checked import ChanceMet
 from ttt_teach.games.naming import move_name, side_name
-from ttt_teach.games.ordering import ordered
 from ttt_teach.games.protocol import MAX, MIN, Action, Game, Player, State, Value, opponent
 from ttt_teach.games.tictactoe import TicTacToe
+from ttt_teach.games.variants import ordered
 from ttt_teach.games.wrappers import Wrapper, adds_chance, drops_moves, unwrapped
 from ttt_teach.notation import counted, number
 from ttt_teach.play.opponents import (

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 from ttt_teach.errors import InputError, as_seed, one_of
 from ttt_teach.games.board import BoardGame
 from ttt_teach.games.checked import ChanceMet, as_game, start_state
-from ttt_teach.games.ordering import ordered
 from ttt_teach.games.protocol import (
     CHANCE,
     MAX,
@@ -21,7 +20,7 @@ from ttt_teach.games.protocol import (
     opponent,
 )
 from ttt_teach.games.tictactoe import TicTacToe
-from ttt_teach.games.variants import can_estimate, own_estimate
+from ttt_teach.games.variants import can_estimate, ordered, own_estimate
 from ttt_teach.games.wrappers import Wrapper, unwrapped
 from ttt_teach.notation import counted, number
 from ttt_teach.play.match import told

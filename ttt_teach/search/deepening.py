@@ -15,6 +15,12 @@ from ttt_teach.games.values import as_score
 from ttt_teach.games.variants import can_estimate, own_estimate
 from ttt_teach.games.wrappers import drops_moves, score_at_limit, unwrapped
 
+TABLE_SIZE = 300_000
+_MEMBERS = ("to_move", "actions", "result", "is_terminal", "utility", "evaluate")
+# The plies searched, the least and the most that the state is worth at that depth,
+# whether those bounds rest on finished games alone, and the best move found.
+Searched: TypeAlias = tuple[int, Value, Value, bool, Action]
+
 
 class FinishedDepth(NamedTuple):
     depth: int
@@ -117,14 +123,6 @@ class _Estimates:
         return 0 if estimate is None else estimate
 
 
-TABLE_SIZE = 300_000
-_MEMBERS = ("to_move", "actions", "result", "is_terminal", "utility", "evaluate")
-
-# The plies searched, the least and the most that the state is worth at that depth,
-# whether those bounds rest on finished games alone, and the best move found.
-Entry: TypeAlias = tuple[int, Value, Value, bool, Action]
-
-
 class OutOfTime(Exception):
     pass
 
@@ -136,7 +134,7 @@ class Searcher:
         self.moves: Callable[[State], Sequence[Action]] = shortlist or game.actions
         self.window = (-1, 1) if shortlist else (-inf, inf)
         self.limits: Callable[[State], tuple[Value, Value]] | None = _hook(game, "limits")
-        self.table: dict[State, Entry] = {}
+        self.table: dict[State, Searched] = {}
         self.nodes = 0
 
     def run(self, state: State, depth: int) -> tuple[Value, bool]:

@@ -6,9 +6,8 @@ from random import Random
 from typing import Any
 
 from ttt_teach.errors import InputError, as_seed, brief, whole_number
-from ttt_teach.games.checked import as_game, start_state
+from ttt_teach.games.checked import as_game, freeze, snapshot, start_state
 from ttt_teach.games.protocol import CHANCE, Action, Game, State, Value
-from ttt_teach.games.snapshot import freeze, snapshot
 from ttt_teach.games.values import as_score, drawn_rank
 from ttt_teach.games.wrappers import Wrapper
 from ttt_teach.notation import number

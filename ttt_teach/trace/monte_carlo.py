@@ -21,6 +21,9 @@ from ttt_teach.notation import counted, number
 from ttt_teach.trace.listing import shown_source
 
 _DIGITS = Context(prec=20)
+Phase: TypeAlias = Literal["select", "expand", "simulate", "back up"]
+PHASES: tuple[Phase, ...] = ("select", "expand", "simulate", "back up")
+_MOVES_NAMED = 3
 
 
 class GrownNode:
@@ -138,10 +141,6 @@ class Simulations:
 
     def playout(self, simulation: int) -> list[Action]:
         return self.moves[self.starts[simulation] : self.starts[simulation + 1]]
-
-
-Phase: TypeAlias = Literal["select", "expand", "simulate", "back up"]
-PHASES: tuple[Phase, ...] = ("select", "expand", "simulate", "back up")
 
 
 class MoveStatistics(NamedTuple):
@@ -324,9 +323,6 @@ class MonteCarloStep:
 
     def __repr__(self) -> str:
         return f"<Simulation {self.simulation + 1:,}. {self.text}>"
-
-
-_MOVES_NAMED = 3
 
 
 def sentence(step: MonteCarloStep) -> str:

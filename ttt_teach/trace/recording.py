@@ -12,9 +12,8 @@ from types import SimpleNamespace
 from typing import Any, TypeAlias, cast
 
 from ttt_teach.errors import InputError, flag, whole_number
-from ttt_teach.games.checked import as_game, start_state, without_chance
+from ttt_teach.games.checked import as_game, snapshot, start_state, without_chance
 from ttt_teach.games.protocol import MAX, MAX_DEPTH, Action, Game, State, Value
-from ttt_teach.games.snapshot import snapshot
 from ttt_teach.games.wrappers import DepthLimited, RightToLeft
 
 MAX_NODES = 2_000_000

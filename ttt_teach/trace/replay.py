@@ -20,6 +20,9 @@ from ttt_teach.notation import number
 from ttt_teach.trace.listing import Listing
 from ttt_teach.trace.recording import SearchSetup, count_between
 
+Kind: TypeAlias = Literal["enter", "leaf", "update", "cutoff", "return"]
+_MIRRORED = {"≤": "≥", "≥": "≤"}
+
 
 class Bound(Enum):
     """What a returned number says about a node's true value."""
@@ -207,9 +210,6 @@ class Visit:
         return f"<Visit {f'after the moves {moves}' if moves else 'of the root'}: {self.label}>"
 
 
-Kind: TypeAlias = Literal["enter", "leaf", "update", "cutoff", "return"]
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class Step:
     """One moment of a search. Steps are equal if they have the same place and say the same."""
@@ -384,9 +384,6 @@ class Replay(ABC):
         sure = Bound.AT_LEAST if visit.player == MAX else Bound.AT_MOST
         child = Visit(visit.setup, self, visit, rank)
         return sure.label(child.value) if child.bound in (Bound.EXACT, sure) else ""
-
-
-_MIRRORED = {"≤": "≥", "≥": "≤"}
 
 
 def own_label(visit: Visit, label: str) -> str:

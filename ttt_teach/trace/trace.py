@@ -6,8 +6,8 @@ from collections.abc import Sequence, Sized
 from typing import overload
 
 from ttt_teach.errors import InputError, whole_number
+from ttt_teach.games.checked import freeze
 from ttt_teach.games.protocol import Action
-from ttt_teach.games.snapshot import freeze
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import Reordered, layers, notes, unwrapped
 from ttt_teach.notation import counted, number
