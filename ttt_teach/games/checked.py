@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 from ttt_teach.errors import InputError, brief
 from ttt_teach.games.board import BoardGame
+from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.protocol import CHANCE, PLAYERS, Action, Game, Player, State, Value
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.values import as_probabilities, as_score
@@ -55,8 +56,8 @@ def start_state(game: Game, state: State) -> State:
 
 
 def _is_built_in(game: object) -> bool:
-    # By module, not isinstance: a learner's subclass may override anything.
-    is_ours = type(game).__module__.startswith("ttt_teach.games.")
+    # Asked of the class itself: a learner's subclass may override anything, as may an instance.
+    is_ours = vars(type(game)).get("_is_built_in", False)
     return is_ours and not any(name in vars(game) for name in _METHODS)
 
 
@@ -178,8 +179,7 @@ class _WithoutChance(Wrapper):
 
 def without_chance(game: Game) -> Game:
     """`game`, refusing any chance node that a search reaches."""
-    base = unwrapped(game)
-    certain = not base.has_chance if isinstance(base, Tree) else _is_built_in(base)
+    certain = not tree.has_chance if (tree := tree_of(game)) else _is_built_in(unwrapped(game))
     return game if certain and not adds_chance(game) else _WithoutChance(game)
 
 

@@ -25,6 +25,7 @@ class ConnectFour(BoardGame):
     sides: ClassVar[Mapping[Player, str]] = {MAX: "Blue", MIN: "Orange"}
     has_gravity = True
     initial = 0
+    _is_built_in = True
 
     def __init__(self, moves: str | Sequence[int] = "", rows: int = 6, columns: int = 7) -> None:
         self.rows = whole_number("rows", rows, 1, MAX_SIDE)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from ttt_teach.games.kinds import boards_of, tree_of
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Game, Player, State
+from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import adds_chance, unwrapped
 from ttt_teach.notation import counted, shortened
 
@@ -48,25 +49,21 @@ def tree_in_words(game: Game) -> str:
         return ""
     levels, states = [], [tree.initial]
     while inner := [state for state in states if not tree.is_terminal(state)]:
-        roles = {
-            role_name(player := game.to_move(state))
-            + (
-                " (equally likely)"
-                if player == CHANCE and not tree.node(state).probabilities
-                else ""
-            )
-            for state in inner
-        }
-        levels.append(" or ".join(sorted(roles)))
+        levels.append(" or ".join(sorted({_role_in_tree(game, tree, state) for state in inner})))
         states = [child for state in inner for child in tree.children(state)]
     if not levels:
         return "The tree is a single leaf."
     if len(levels) > _NAMED_LEVELS:
         levels[_NAMED_LEVELS - 1 :] = [f"{len(levels) - _NAMED_LEVELS + 1} more levels"]
     leaves = counted(len(tree.leaf_numbers), "leaf", "leaves")
-    return (
-        f"The tree has {', then '.join([f'{levels[0]} at the root', *levels[1:]])}, and {leaves}."
-    )
+    turns = ", then ".join([f"{levels[0]} at the root", *levels[1:]])
+    return f"The tree has {turns}, and {leaves}."
+
+
+def _role_in_tree(game: Game, tree: Tree, state: int) -> str:
+    player = game.to_move(state)
+    is_even = player == CHANCE and not tree.node(state).probabilities
+    return "chance (equally likely)" if is_even else role_name(player)
 
 
 def verdict(game: Game, state: State) -> str | None:

@@ -103,6 +103,7 @@ class RabbitAndWolves(BoardGame):
     sides: ClassVar[Mapping[Player, str]] = {MAX: "Rabbit", MIN: "Wolf"}
     pieces_move = True
     initial = 0
+    _is_built_in = True
 
     def __init__(self, position: str = "e1", *, turn: str | None = None) -> None:
         rabbit, wolves = read_position(position)

@@ -31,6 +31,7 @@ class TicTacToe(BoardGame):
 
     sides: ClassVar[Mapping[Player, str]] = {MAX: "X", MIN: "O"}
     initial = 0
+    _is_built_in = True
 
     def __init__(
         self,

@@ -108,6 +108,7 @@ class Tree:
     """
 
     initial = 0
+    _is_built_in = True
 
     def __init__(
         self,

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from ttt_teach.errors import InputError, as_seed, brief, flag, one_of, whole_number
 from ttt_teach.games.checked import as_game, ask, ask_score
+from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.naming import side_name, side_names
 from ttt_teach.games.protocol import (
     CHANCE,
@@ -25,7 +26,7 @@ from ttt_teach.games.protocol import (
 from ttt_teach.games.solver import Solver, TooLargeToSolve
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.values import exact, probabilities_of, uniform
-from ttt_teach.games.wrappers import Reordered, Wrapper, layers, score_at_limit, unwrapped
+from ttt_teach.games.wrappers import Reordered, Wrapper, layers, score_at_limit
 from ttt_teach.notation import counted, shortened
 
 MAX_SOLVED = 100_000
@@ -143,7 +144,7 @@ def ordered(game: object, order: str | Sequence[Action] | SortKey, seed: int | N
     if name == "heuristic":
         return Reordered(inner, _Kept(_by_estimate(inner)), "moves ordered by evaluation")
     if name:
-        solver = Solver(inner, inf if isinstance(unwrapped(inner), Tree) else MAX_SOLVED)
+        solver = Solver(inner, inf if tree_of(inner) else MAX_SOLVED)
         rank = partial(_ranked, inner, partial(_exact_value, solver), name == "best")
         return Reordered(inner, _Kept(rank), f"{name} moves first")
     if callable(order):

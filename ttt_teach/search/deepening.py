@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 from ttt_teach.errors import InputError, brief, whole_number
 from ttt_teach.games.checked import as_game, start_state, without_chance
+from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.protocol import MAX, MAX_DEPTH, Action, Game, State, Value
-from ttt_teach.games.tree import Tree
 from ttt_teach.games.values import as_score
 from ttt_teach.games.variants import can_estimate, own_estimate
-from ttt_teach.games.wrappers import drops_moves, score_at_limit, unwrapped
+from ttt_teach.games.wrappers import drops_moves, score_at_limit
 
 TABLE_SIZE = 300_000
 _MEMBERS = ("to_move", "actions", "result", "is_terminal", "utility", "evaluate")
@@ -112,7 +112,7 @@ class _Estimates:
         self._game = game
         self.guessed = False
         self.strict = partial(score_at_limit, game)
-        is_complete = not isinstance(unwrapped(game), Tree) and can_estimate(game)
+        is_complete = not tree_of(game) and can_estimate(game)
         self.lenient: Callable[[State], Value] = (
             cast(Any, game).evaluate if is_complete else self._guess
         )

@@ -9,10 +9,10 @@ from math import inf, isfinite
 from typing import Any, Protocol
 
 from ttt_teach.errors import InputError, brief
+from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.protocol import CHANCE, MAX, Action, Game, State, Value
-from ttt_teach.games.tree import Tree
 from ttt_teach.games.values import NO_AVERAGE, as_score, exact, probabilities_of
-from ttt_teach.games.wrappers import Wrapper, unwrapped
+from ttt_teach.games.wrappers import Wrapper
 from ttt_teach.notation import number
 from ttt_teach.trace.chance import ExpectiminimaxReplay, Star1Replay
 from ttt_teach.trace.recording import MAX_NODES, PlainSearch, Recording, SearchSetup, WindowSearch
@@ -113,7 +113,7 @@ def expectiminimax(
         search(rules.start)
         rules.restore_floats()
         return _with_every_average_defined(Trace(setup, ExpectiminimaxReplay(search)))
-    if isinstance(unwrapped(setup.game), Tree):
+    if tree_of(setup.game):
         rules.check_every_leaf()
     pruning = _star1(rules, setup.recording, *rules.bounds)
     pruning(rules.start, *rules.bounds)
@@ -142,8 +142,7 @@ def _with_every_average_defined(trace: Trace) -> Trace:
 
 
 def _place(game: Game, state: State) -> str:
-    base = unwrapped(game)
-    return base.place(state) if isinstance(base, Tree) else f"state {brief(state)}"
+    return tree.place(state) if (tree := tree_of(game)) else f"state {brief(state)}"
 
 
 class _Never:

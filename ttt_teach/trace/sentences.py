@@ -4,10 +4,10 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
+from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.naming import move_name, role_name, side_name, verdict
 from ttt_teach.games.protocol import CHANCE, MAX, Action, Value, opponent
-from ttt_teach.games.tree import Tree
-from ttt_teach.games.wrappers import drops_moves, unwrapped
+from ttt_teach.games.wrappers import drops_moves
 from ttt_teach.notation import counted, listed, number, shortened
 from ttt_teach.trace.recording import count_between
 from ttt_teach.trace.replay import Bound, Replay, Step, Visit
@@ -62,8 +62,8 @@ class AlphaBetaReplay(MinimaxReplay):
 
 def node_name(visit: Visit) -> str | None:
     """A tree's nodes have names; a game's positions do not."""
-    tree = unwrapped(visit.game)
-    return shortened(tree.name(visit.state), 24) if isinstance(tree, Tree) else None
+    tree = tree_of(visit.game)
+    return shortened(tree.name(visit.state), 24) if tree else None
 
 
 def subject(visit: Visit) -> str:
@@ -113,7 +113,7 @@ def skipped(visit: Visit) -> str:
 
 def conclusion(root: Visit) -> str:
     text = f"Done: {node_name(root) or 'the position'} is worth {number(root.value)}"
-    if root.setup.depth is not None and not isinstance(unwrapped(root.game), Tree):
+    if root.setup.depth is not None and not tree_of(root.game):
         text += " as far as the depth limit can see"
     if drops_moves(root.game):
         text += " if only the moves in the beam are played"

@@ -7,9 +7,9 @@ from typing import overload
 
 from ttt_teach.errors import InputError, whole_number
 from ttt_teach.games.checked import freeze
+from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.protocol import Action
-from ttt_teach.games.tree import Tree
-from ttt_teach.games.wrappers import Reordered, layers, notes, unwrapped
+from ttt_teach.games.wrappers import Reordered, layers, notes
 from ttt_teach.notation import counted, number
 from ttt_teach.trace.recording import SearchSetup
 from ttt_teach.trace.replay import Replay, Step, Visit
@@ -50,8 +50,7 @@ class Trace(Sequence[Step]):
     @property
     def evaluated_leaves(self) -> list[int] | None:
         """A Tree's leaf numbers, from 0 and left to right, in the order read. Otherwise None."""
-        tree = unwrapped(self.setup.game)
-        if not isinstance(tree, Tree):
+        if not (tree := tree_of(self.setup.game)):
             return None
         numbers = tree.leaf_numbers
         return [numbers[state] for state in self.root.leaf_states() if state in numbers]
@@ -72,8 +71,7 @@ class Trace(Sequence[Step]):
     @property
     def notes(self) -> list[str]:
         """What `read_tree` ignored or assumed, if the search is of a tree that it read."""
-        tree = unwrapped(self.setup.game)
-        return tree.notes if isinstance(tree, Tree) else []
+        return tree.notes if (tree := tree_of(self.setup.game)) else []
 
     def next_cutoff(self, step: Step) -> int | None:
         """The index of the first cutoff after `step`."""
