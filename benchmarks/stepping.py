@@ -24,7 +24,7 @@ from ttt_teach.scenes.frames import SearchFrames
 from ttt_teach.exports.figures import scene_figure
 
 def redrawn(trace, step):
-    reel, steps = SearchFrames(trace), iter(range(step, len(trace)))
+    reel, steps = SearchFrames(trace, 900), iter(range(step, len(trace)))
     button, image = ipywidgets.Button(description="Next step"), ipywidgets.Image()
     def draw(_):
         png = io.BytesIO()

@@ -19,7 +19,7 @@ def test_program_gets_its_verdict(name):
     if not report.passed:
         assert "\nHint: " in report.message
     for trace in filter(None, (report.trace, report.reference)):
-        assert SearchFrames(trace).frame(len(trace) - 1).tree.layers
+        assert SearchFrames(trace, 900).frame(len(trace) - 1).tree.layers
         for step in trace:
             assert step.text.endswith(".")
             assert trace.replay.source[trace.replay.marks(step).lines[0]].strip()

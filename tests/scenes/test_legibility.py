@@ -11,7 +11,7 @@ from matplotlib.textpath import text_to_path
 from tests.scenes.variants import SEARCHES
 from ttt_teach import Trace
 from ttt_teach.scenes.comparison import Comparison
-from ttt_teach.scenes.frames import FULL_WIDTH, frames_of
+from ttt_teach.scenes.frames import frames_of
 from ttt_teach.scenes.scene import Layer, Mark, Scene, text
 from ttt_teach.scenes.styles import STYLES, TEXT_SIZE
 
@@ -58,14 +58,14 @@ def test_the_check_sees_both_faults():
 @pytest.mark.parametrize("name", SEARCHES)
 def test_every_variant_is_legible(name):
     search = SEARCHES[name]()
-    reel = frames_of(search, "The test")
+    reel = frames_of(search, "The test", 900)
     steps = Random(name).sample(range(len(reel)), min(len(reel), 24))
     for index in [0, *steps, len(reel) - 1]:
         frame = reel.frame(index)
-        assert frame.tree.width <= FULL_WIDTH and frame.tree.height <= 440
+        assert frame.tree.width <= 900 and frame.tree.height <= 440
         for scene in filter(None, [frame.tree, frame.windows]):
             assert faults(scene) == [], f"at step {index}"
     if isinstance(search, Trace):
         for count in 1, 2, 4:
-            for scene, _ in Comparison([search] * count).pictures():
+            for scene, _ in Comparison([search] * count, 900).pictures():
                 assert faults(scene) == [], f"in a comparison of {count}"

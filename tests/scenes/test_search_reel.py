@@ -23,7 +23,10 @@ def edge_styles(scene):
 
 def test_a_small_tree_keeps_one_layout_and_shows_its_cut_only_from_the_cutoff_on():
     trace = alphabeta(AIMA)
-    reel, cutoff = SearchFrames(trace), next(step.index for step in trace if step.kind == "cutoff")
+    reel, cutoff = (
+        SearchFrames(trace, 900),
+        next(step.index for step in trace if step.kind == "cutoff"),
+    )
     scenes = [reel.frame(index).tree for index in range(len(trace))]
     assert len({tuple(e.points for layer in s.layers for e in layer.edges) for s in scenes}) == 1
     skipped = [edge_styles(scene).count("edge-skipped") for scene in scenes]
@@ -34,7 +37,7 @@ def test_a_small_tree_keeps_one_layout_and_shows_its_cut_only_from_the_cutoff_on
 
 def test_over_and_out_work_like_a_debuggers():
     trace = alphabeta(AIMA)
-    reel = SearchFrames(trace)
+    reel = SearchFrames(trace, 900)
     over, out, cutoff = reel.frame(0).jumps
     assert trace[over].text.startswith("B gives 3")
     assert (out, trace[cutoff].kind) == (len(trace) - 1, "cutoff")
@@ -44,7 +47,7 @@ def test_over_and_out_work_like_a_debuggers():
 
 def test_a_large_tree_folds_into_the_published_counts_and_each_opens_at_its_visit():
     trace = minimax(TicTacToe())
-    scene = SearchFrames(trace).frame(len(trace) - 1).tree
+    scene = SearchFrames(trace, 900).frame(len(trace) - 1).tree
     assert {"59,705", "63,905", "55,505"} <= set(texts(scene))
     centre = next(mark for mark in marks(scene) if mark.glyph[-1][-1] == "55,505")
     assert trace[centre.target].text.startswith("X plays centre")
@@ -53,7 +56,7 @@ def test_a_large_tree_folds_into_the_published_counts_and_each_opens_at_its_visi
 @pytest.mark.parametrize("board", ["X...O...X", "XO..X...O", "XXXOO...."])
 def test_every_page_can_be_sent_and_holds_each_steps_sentence(board):
     trace = alphabeta(TicTacToe(board))
-    reel = SearchFrames(trace)
+    reel = SearchFrames(trace, 900)
     pages = [reel.page(number, 32) for number in range(-(-len(trace) // 32))]
     sent = json.loads(json.dumps(pages, allow_nan=False))
     sentences = [sentence for page in sent for sentence in page["frames"]["sentence"]]
@@ -61,7 +64,7 @@ def test_every_page_can_be_sent_and_holds_each_steps_sentence(board):
 
 
 def test_a_comparison_names_what_was_skipped():
-    (_, full), (_, pruned) = Comparison([minimax(AIMA), alphabeta(AIMA)]).pictures()
+    (_, full), (_, pruned) = Comparison([minimax(AIMA), alphabeta(AIMA)], 900).pictures()
     assert full.endswith("Skipped nothing")
     assert pruned.endswith("Skipped 2 nodes, and never read the leaves 4 and 6")
 
@@ -69,19 +72,19 @@ def test_a_comparison_names_what_was_skipped():
 def test_a_comparison_writes_windows_on_every_tree_or_on_none():
     tree = [[3, 12, 8], [2, 4, 6], [14, 5, 1]]
     searches = [alphabeta(ordered(tree, order)) for order in ("worst", "best")]
-    pictures = Comparison(searches).pictures()
+    pictures = Comparison(searches, 900).pictures()
     assert len({"β=∞" in texts(scene) for scene, _ in pictures}) == 1
 
 
 def test_a_search_that_cannot_prune_counts_no_cutoffs_and_has_none_to_jump_to():
-    reel = SearchFrames(minimax(AIMA))
+    reel = SearchFrames(minimax(AIMA), 900)
     assert (reel.jumps[2].name, reel.frame(0).jumps[2]) == ("Next cutoff", None)
     assert reel.frame(len(reel) - 1).counts == "13 nodes · 9 leaves"
 
 
 def test_a_large_comparison_opens_move_by_move():
     game = TicTacToe("....X....")
-    comparison = Comparison([minimax(game), alphabeta(game)])
+    comparison = Comparison([minimax(game), alphabeta(game)], 900)
     comparison.open(1)
     assert comparison.where() == "After top middle."
     assert texts(comparison.still()).count("skipped") == 6
@@ -91,6 +94,6 @@ def test_a_large_comparison_opens_move_by_move():
 
 def test_a_comparison_needs_one_position():
     with pytest.raises(InputError, match="search 2 starts from another"):
-        Comparison([minimax(AIMA), minimax([1, 2])])
+        Comparison([minimax(AIMA), minimax([1, 2])], 900)
     with pytest.raises(InputError, match="result of a search"):
-        Comparison([AIMA])
+        Comparison([AIMA], 900)

@@ -22,7 +22,7 @@ def words(scene):
 
 
 def frames(search):
-    reel = frames_of(search, "The test")
+    reel = frames_of(search, "The test", 900)
     return [reel.frame(index) for index in range(len(reel))]
 
 
@@ -50,18 +50,18 @@ def test_neither_a_hit_nor_a_beam_is_drawn_as_a_cutoff():
     narrow = SEARCHES["beam folded"]()
     first = frames(narrow)[0]
     assert "dropped" in words(first.tree) and "keeps 2 of the 6 moves" in first.sentence
-    assert words(Comparison([narrow]).pictures()[0][0]).count("not in the beam") == 4
+    assert words(Comparison([narrow], 900).pictures()[0][0]).count("not in the beam") == 4
 
 
 def test_a_wide_comparison_draws_the_best_move():
     trace = alphabeta(TicTacToe(rows=9, columns=9, k=5), depth=1)
-    assert "row 5, column 5" in words(Comparison([trace]).pictures()[0][0])
+    assert "row 5, column 5" in words(Comparison([trace], 900).pictures()[0][0])
 
 
 def test_the_ucb_on_screen_is_the_formula_of_the_figures_on_screen():
     search = mcts(TicTacToe(), 60, seed=2)
     frame = frames(search)[4 * 59]
-    row = [[s[-1] for s in m.glyph if s[0] == "text"] for m in frame.tree.layers[1].marks[:9]]
+    row = [[s[-1] for s in m.glyph if s[0] == "text"] for m in frame.tree.layers[3].marks]
     for visits, mean, ucb in row:
         reward = (float(mean.replace("−", "-")) + 1) / 2
         assert float(ucb) == pytest.approx(reward + sqrt(2 * log(59) / int(visits)), abs=0.004)
@@ -72,7 +72,7 @@ def test_the_ucb_on_screen_is_the_formula_of_the_figures_on_screen():
 @pytest.mark.parametrize("game", [BOOK, TicTacToe("X...O...X"), Heaps(2, 3)])
 def test_monte_carlo_lines_jumps_and_counts(game):
     search = mcts(game, 40, seed=1)
-    source, leaders = frames_of(search, "The test").source, [step.best_move for step in search]
+    source, leaders = frames_of(search, "The test", 900).source, [step.best_move for step in search]
     for index, (step, frame) in enumerate(zip(search, frames(search), strict=True)):
         method = next(
             line for line in source[frame.marks.lines[0] :: -1] if line.startswith("def ")
@@ -103,7 +103,7 @@ def test_a_still_explains_the_marks_of_its_variant(name, key):
 
 
 def test_each_edge_is_labelled_though_the_start_is_none_and_an_outcome_repeats():
-    rows = SearchStills(expectiminimax(Unusual())).solved().view.outline.rows
+    rows = SearchStills(expectiminimax(Unusual())).solved().view.layout.rows
     assert [spot.caption for spot in rows[1]] == ["[0]", "[1]"]
     assert [spot.caption for spot in rows[2][:3]] == ["[2] 0.5", "[4] 0.3", "[2] 0.2"]
 
@@ -119,6 +119,6 @@ def test_a_still_claims_best_play_only_where_it_is_proven(name, claimed):
 @pytest.mark.parametrize("name", ["negamax folded", "beam folded", "star1 folded"])
 def test_a_frame_does_not_depend_on_those_drawn_before_it(name):
     trace = SEARCHES[name]()
-    used = frames_of(trace, "test")
+    used = frames_of(trace, "test", 900)
     for index in [*range(-1, -40, -1), *range(40), -1]:
-        assert used.frame(index) == frames_of(trace, "test").frame(index)
+        assert used.frame(index) == frames_of(trace, "test", 900).frame(index)

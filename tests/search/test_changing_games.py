@@ -70,7 +70,7 @@ def test_a_built_in_game_that_is_told_to_shuffle():
 
 
 def frames(search):
-    reel = frames_of(search, "The test")
+    reel = frames_of(search, "The test", 900)
     return [reel.frame(index) for index in range(len(reel))]
 
 

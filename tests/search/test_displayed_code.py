@@ -44,7 +44,7 @@ def test_a_renamed_variable_is_named_here_and_breaks_no_picture(monkeypatch):
     trace, calls = changed(monkeypatch, ("best", "top"))
     with pytest.raises(AssertionError, match="no variable best"):
         check_steps(trace, calls)
-    frames = frames_of(trace, "The test")
+    frames = frames_of(trace, "The test", 900)
     assert all(frames.frame(index).marks.lines for index in range(len(trace)))
 
 

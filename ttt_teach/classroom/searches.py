@@ -26,6 +26,7 @@ from ttt_teach.search.alphabeta import alphabeta
 
 # Short, because a page is drawn while somebody waits for it.
 PAGE_SIZE = 32
+_TREE_WIDTH = 900
 Part: TypeAlias = tuple[int, int | None]  # A state, and a page's number or None for the header.
 
 
@@ -108,7 +109,7 @@ def _start_worker() -> subprocess.Popen[bytes]:
 
 @lru_cache(maxsize=64)
 def _frames(state: int) -> SearchFrames:
-    return SearchFrames(alphabeta(RULES, state=state))
+    return SearchFrames(alphabeta(RULES, state=state), _TREE_WIDTH)
 
 
 def main() -> None:

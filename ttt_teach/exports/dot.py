@@ -6,17 +6,19 @@ from typing import cast
 
 import graphviz
 
-from ttt_teach.games.board import BoardGame
+from ttt_teach.games.kinds import boards_of, tree_of
 from ttt_teach.games.naming import move_name
-from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, number, printable
+from ttt_teach.scenes.fold import around
 from ttt_teach.scenes.layout import PlacedNode
-from ttt_teach.scenes.nodes import TABLE, Arrival, NodePainter, NodeStyle, estimated
-from ttt_teach.scenes.stills import Folded, Still, Whole
+from ttt_teach.scenes.nodes import TABLE, Arrival, NodePainter, NodeStyle, estimated, node_painter
+from ttt_teach.scenes.search_tree import TreeAtStep
+from ttt_teach.scenes.stills import Still, Whole
 from ttt_teach.scenes.styles import COLOURS, STYLES
+from ttt_teach.trace.replay import Visit
 
 _SIGNS = {"max": "▲", "min": "▼", "chance": "●"}
-_MOST_SIBLINGS = 12  # On each side of a folded tree's path.
+_SLOTS = 27  # In a row of a folded tree.
 
 
 def dot_source(still: Still) -> str:
@@ -29,91 +31,87 @@ def dot_source(still: Still) -> str:
     caption = [line for part in (still.title, *still.notes) for line in textwrap.wrap(part, 80)]
     if caption:
         graph.attr(label=_label(" ", *caption, "▲ MAX   ▼ MIN"))
-    view = still.view
-    if isinstance(view, Whole):
-        _Writer(graph, view.outline.painter).whole(view, view.outline.root)
+    if isinstance(view := still.view, Whole):
+        _Writer(graph, view.layout.painter).whole(view, view.layout.root)
     else:
-        setup = view.moment.trace.setup
-        _Writer(graph, NodePainter(setup.game, setup.state)).folded(view)
+        setup = view.now.trace.setup
+        _Writer(graph, node_painter(setup.game, setup.state)).folded(view.now)
     return str(graph.source)
 
 
 class _Writer:
     def __init__(self, graph: graphviz.Digraph, painter: NodePainter) -> None:
         self._graph, self._painter, self._numbers = graph, painter, count()
-        self._base = unwrapped(painter.game)
+        self._tree, self._boards = tree_of(painter.game), boards_of(painter.game)
 
-    def whole(self, view: Whole, spot: PlacedNode, parent: str = "") -> None:
-        look = view.look(spot)
-        node = self._node(spot.at, look)
+    def whole(self, view: Whole, placed: PlacedNode, parent: str = "") -> None:
+        style = view.style_of(placed)
+        node = self._node(placed.arrival, style)
         if parent:
-            self._edge(parent, node, look, spot.caption)
-        for child in spot.children:
+            self._edge(parent, node, style, placed.caption)
+        for child in placed.children:
             self.whole(view, child, node)
 
-    def folded(self, view: Folded) -> None:
-        moment = view.moment
-        path = moment.trace.best_line if moment.is_last else moment.path
-        node = self._node(Arrival.of(path[0]), moment.look(path[0]))
-        for parent, onward in zip(path, [*path[1:], None], strict=True):
-            middle = onward.rank if onward else moment.answered.get(parent.row, 0)
-            first, above = max(0, middle - _MOST_SIBLINGS), node
-            stop = min(len(parent.actions), middle + _MOST_SIBLINGS + 1)
-            self._bundle(above, first)
-            for rank in range(first, stop):
-                action, on_path = parent.actions[rank], onward and rank == middle
-                if rank < len(parent.child_rows):
-                    child = parent.child(rank)
-                    at, look = Arrival.of(child), moment.look(child)
-                    is_folded = look.status == "done" and not (child.is_leaf or on_path)
-                    size = counted(child.nodes, "node") if is_folded else ""
+    def folded(self, now: TreeAtStep) -> None:
+        """Graphviz has room for a row under every node of the path."""
+        path = now.shown_path
+        node = self._node(
+            Arrival.of(path[0]), now.style(path[0])._replace(window=now.window(path[0]))
+        )
+        for parent in (visit for visit in path if not visit.is_leaf):
+            middle, above = now.middle(parent, path), node
+            for rank, *others in around(len(parent.actions), middle, _SLOTS):
+                if others:
+                    bundle = f"n{next(self._numbers)}"
+                    self._graph.node(bundle, f"{len(others) + 1:,} more", shape="plain")
+                    self._graph.edge(above, bundle, style="dotted")
+                elif rank == middle and parent is not path[-1]:
+                    node = self._child(now, above, parent, rank, is_folded=False)
                 else:
-                    at = Arrival.below(parent, rank)
-                    look, size = moment.unvisited_child(parent), ""
-                made = self._node(at, look, size)
-                chance = number(parent.probabilities[rank]) if parent.probabilities else ""
-                move = "" if self._painter.tree else move_name(parent.game, parent.state, action)
-                self._edge(above, made, look, f"{move} {chance}".strip())
-                node = made if on_path else node
-            self._bundle(above, len(parent.actions) - stop)
+                    self._child(now, above, parent, rank, is_folded=True)
 
-    def _bundle(self, parent: str, size: int) -> None:
-        if size:
-            node = f"n{next(self._numbers)}"
-            self._graph.node(node, f"{size:,} more", shape="plain")
-            self._graph.edge(parent, node, style="dotted")
+    def _child(self, now: TreeAtStep, above: str, parent: Visit, rank: int, is_folded: bool) -> str:
+        arrival, style, child = now.child(parent, rank)
+        size = ""
+        if child and not child.is_leaf:
+            style = style._replace(window=now.window(child))
+            size = counted(child.nodes, "node") if is_folded and style.status == "done" else ""
+        node = self._node(arrival, style, size)
+        chance = number(parent.probabilities[rank]) if parent.probabilities else ""
+        move = "" if self._tree else move_name(parent.game, parent.state, arrival.action)
+        self._edge(above, node, style, f"{move} {chance}".strip())
+        return node
 
-    def _node(self, at: Arrival, look: NodeStyle, size: str = "") -> str:
-        painter, tree = self._painter, self._painter.tree
-        player = None if at.is_leaf else painter.game.to_move(at.state)
-        reached = look.status in ("open", "done")
-        attributes = _attributes((player or "leaf") if reached else look.status)
-        value, name = look.label, ""
+    def _node(self, arrival: Arrival, style: NodeStyle, size: str = "") -> str:
+        tree, (state, is_leaf, *_) = self._tree, arrival
+        player = None if is_leaf else self._painter.game.to_move(state)
+        attributes = _attributes((player or "leaf") if style.is_reached else style.status)
+        value, name = style.label, ""
         if tree:
-            name = (tree.node(at.state).name or "") if at.is_leaf else tree.name(at.state)
-            if at.is_leaf and not value and (given := tree.node(at.state).value) is not None:
+            name = (tree.node(state).name or "") if is_leaf else tree.name(state)
+            if is_leaf and not value and (given := tree.node(state).value) is not None:
                 value = number(given)
-        value = estimated(value) if painter.is_estimate(at) else value
+        value = estimated(value) if self._painter.is_estimate(arrival) else value
         # A triangle that held all this would dwarf the tree, and a label beside it crosses edges.
         lines = [f"{_SIGNS[player]} {name}".strip() if player else name]
-        if isinstance(self._base, BoardGame):
-            lines += str(self._base.board(at.state)).splitlines()
+        if self._boards:
+            lines += str(self._boards.board(state)).splitlines()
             attributes["fontname"] = "Courier"
-        lines += [value, " ".join(look.window), TABLE if look.is_table_hit else size]
+        lines += [value, " ".join(style.window), TABLE if style.is_table_hit else size]
         label = _label(*filter(None, lines))
-        if tree and at.is_leaf and look.status == "skipped" and value:
+        if tree and is_leaf and style.status == "skipped" and value:
             label = f"<{_markup(name) + '<BR/>' if name else ''}<S>{_markup(value)}</S>>"
-        if look.is_current:
+        if style.is_current:
             attributes |= _attributes("halo")
         node = f"n{next(self._numbers)}"
         self._graph.node(node, label, **attributes)
         return node
 
-    def _edge(self, parent: str, child: str, look: NodeStyle, caption: str) -> None:
-        attributes = _attributes(look.edge)
-        if words := f"{'×' if look.is_cut else ''} {caption}".strip():
+    def _edge(self, parent: str, child: str, style: NodeStyle, caption: str) -> None:
+        attributes = _attributes(style.edge)
+        if words := f"{'×' if style.is_cut else ''} {caption}".strip():
             attributes["label"] = _label(f" {words}")
-        if look.is_cut:
+        if style.is_cut:
             attributes["fontcolor"] = COLOURS["wrong"][0]
         self._graph.edge(parent, child, **attributes)
 
@@ -123,7 +121,9 @@ def _attributes(style_name: str) -> dict[str, str]:
     attributes = {"color": COLOURS[style.stroke or "ink"][0], "penwidth": str(style.width)}
     if style.fill:
         attributes["fillcolor"] = COLOURS[style.fill][0]
-    kinds = ["filled"] * bool(style.fill) + ["dashed"] * style.dashed
+    kinds = [
+        kind for kind, applies in (("filled", style.fill), ("dashed", style.dashed)) if applies
+    ]
     return {**attributes, "style": ",".join(kinds) or "solid"}
 
 

@@ -12,7 +12,7 @@ from ttt_teach.games.protocol import Game
 from ttt_teach.notation import listed
 from ttt_teach.scenes.frames import MonteCarloFrames, heading
 from ttt_teach.scenes.scene import Scene, captioned
-from ttt_teach.scenes.stills import SearchStills, Still, blank_still
+from ttt_teach.scenes.stills import CAPTION_WIDTH, SearchStills, Still, blank_still
 from ttt_teach.scenes.svg import scene_svg
 from ttt_teach.search.conventions import usual_search
 from ttt_teach.solution.worked import worked_solution
@@ -20,12 +20,12 @@ from ttt_teach.trace.monte_carlo import MonteCarlo
 from ttt_teach.trace.trace import Trace, step_index
 
 MAX_PDF_PAGES = 500
+_TREE_WIDTH = 900  # A Monte Carlo search that is any wider is folded.
 
 _PICTURES = (".svg", ".png", ".pdf", ".dot")
 KINDS = (*_PICTURES, ".md", ".html")
 _TRACES_ONLY = {".md": "worked solution", ".dot": "Graphviz source"}
 _OTHER_SPELLINGS = {".gv": ".dot", ".markdown": ".md", ".htm": ".html"}
-_CAPTION_WIDTH = 660
 
 
 def export(
@@ -130,11 +130,14 @@ def _chosen_scene(
     if not isinstance(subject, MonteCarlo) or flag("blank", blank):
         still = _chosen_still(subject, step, blank, caption)
         return still.scene(), still.description
-    reel, index = MonteCarloFrames(subject), step_index(subject, -1 if step is None else step)
+    reel, index = (
+        MonteCarloFrames(subject, _TREE_WIDTH),
+        step_index(subject, -1 if step is None else step),
+    )
     frame, place = reel.frame(index), f"{index:,} of {len(reel) - 1:,}"
     words = reel.heading, frame.sentence, f"Step {place} · {frame.counts}"
     title, *notes = words if flag("caption", caption) else ("",)
-    scene = captioned(frame.tree, title, *notes, width=_CAPTION_WIDTH)
+    scene = captioned(frame.tree, title, *notes, width=CAPTION_WIDTH)
     return scene, f"{reel.heading}; step {place}. {frame.sentence}"
 
 

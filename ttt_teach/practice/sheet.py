@@ -47,7 +47,7 @@ class SheetLayout(TreeLayout):
         self._below = _BOUNDS_DOWN + BOX_HEIGHT // 2 + 2 if key.conventions.prunes else 15
         super().__init__(tree, 0, TextRoom(), max_nodes=MOST_NODES)
         self.width += _OVERHANG - 4
-        self.spots = {spot.at.state: spot for spot in self.root.walk()}
+        self.spots = {spot.arrival.state: spot for spot in self.root.walk()}
 
     def fields(self, state: int = 0) -> Iterator[Field]:
         """In the order in which the search settles them."""
@@ -87,7 +87,7 @@ class SheetLayout(TreeLayout):
     ) -> Scene:
         """`entries` in place. `boxes` get a frame, and `hidden` are left for live controls."""
         covered, edges, marks = self.key.covered(entries), [], []
-        for row, label in zip(self.rows, self._row_labels, strict=True):
+        for row, label in zip(self.rows, self.row_labels, strict=True):
             marks += [Mark(0, row[0].y, label)] if label else []
         for state, spot in self.spots.items():
             status: Status = "done" if reached is None or state in reached else "waiting"
@@ -109,11 +109,11 @@ class SheetLayout(TreeLayout):
         return Scene(self.width, self.height, (layer,), stretch=max(1.3, 620 / self.width))
 
     def _node(self, spot: PlacedNode, look: NodeStyle) -> Iterator[Shape]:
-        yield from self.painter.body(spot.at, look)
+        yield from self.painter.body(spot.arrival, look)
         outside = self.painter.height / 2 + LINE_HEIGHT / 2 + 4
         if spot.caption:
             yield text("note", 0, -outside, spot.caption)
-        if name := self.painter.outside_name(spot.at):
+        if name := self.painter.outside_name(spot.arrival):
             yield (
                 text("text-end", -23, 0, name) if spot.children else text("note", 0, outside, name)
             )
@@ -132,18 +132,18 @@ class SheetLayout(TreeLayout):
         elif words:
             yield text("text-start", right - width / 2 - 1, down, f"={words}")
 
-    def _reach(self, spot: PlacedNode) -> tuple[float, float]:
-        name = self.painter.outside_name(spot.at)
+    def reach(self, spot: PlacedNode) -> tuple[float, float]:
+        name = self.painter.outside_name(spot.arrival)
         overhang = _OVERHANG if self.key.conventions.prunes else 0
         if not spot.children:
-            left, right = super()._reach(spot)
+            left, right = super().reach(spot)
             return left + (overhang if spot.depth < len(self.rows) - 1 else 0), right
         half = 2 + _LETTER + self._bound_width if self.key.conventions.prunes else 17
         half = max(half, text_width(spot.caption) // 2)
         left = 23 + text_width(name) + overhang if name else 0
         return max(half, left), max(half, 23 + self._value_width - overhang)
 
-    def _stack(self) -> int:
+    def place_down(self) -> int:
         y, fan = 20, 22 if len(self.rows) <= 4 else 14
         for row in self.rows:
             if row[0].parent:
@@ -151,7 +151,7 @@ class SheetLayout(TreeLayout):
                 y += self._below + fan + _STUB + caption + 15
             for spot in row:
                 spot.y = y
-        named = any(self.painter.outside_name(spot.at) for spot in self.rows[-1])
+        named = any(self.painter.outside_name(spot.arrival) for spot in self.rows[-1])
         return y + 19 + (LINE_HEIGHT + 4 if named else 0)
 
 

@@ -34,66 +34,76 @@ _ROOMY_CELL = 64  # Holds three lines of text.
 _MARGIN = 20  # For coordinates, right of and under a large board.
 
 
-def _cell_centre(board: Board, cell: int, size: float) -> Point:
+def _centres(board: Board, cells: Iterable[int], size: float) -> list[Point]:
     """Measured from the middle of the board."""
-    row, column = divmod(cell, board.columns)
-    return (column + 0.5 - board.columns / 2) * size, (row + 0.5 - board.rows / 2) * size
+    return [
+        ((column + 0.5 - board.columns / 2) * size, (row + 0.5 - board.rows / 2) * size)
+        for row, column in (divmod(cell, board.columns) for cell in cells)
+    ]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=16_384)
 def board_glyph(
     board: Board, size: float, latest: tuple[int, ...] = (), frame: str = "board"
 ) -> Glyph:
     """`size` is a cell's side, and `latest` the cells that the last move touched."""
-
-    def centres(cells: Iterable[int]) -> list[Point]:
-        return [_cell_centre(board, cell, size) for cell in cells]
-
-    def holding(piece: str) -> list[Point]:
-        return centres(cell for cell, held in enumerate(board.cells) if held == piece)
-
-    large = "-large" if size >= _LARGE_CELL else ""
-    faded = frame in ("waiting", "skipped")
-    shapes = [box(frame, (0, 0), board.columns * size + 2, board.rows * size + 2, 2)]
-    if board.style == "checkers":
-        shapes += [box("square", at, size, size) for at in centres(_dark_squares(board))]
-    shapes += [box("latest", at, size, size) for at in centres(latest)]
-    if not faded:
-        shapes += [box("won", at, size, size) for at in centres(board.line)]
-    if board.style == "marks" or (board.style == "discs" and size > 10):
-        shapes.append(_grid(board, size, "grid" + (large if board.style == "marks" else "")))
+    is_faded, large = frame in ("waiting", "skipped"), "-large" if size >= _LARGE_CELL else ""
+    line = () if is_faded else board.line
+    # Each part is drawn from a board that holds nothing else, so that many positions share it.
+    style, rows, columns, cells, _ = board
+    dark = _dark_squares(board) if style == "checkers" else ""
+    shapes = _ground(Board(style, rows, columns, dark, line), size, latest, frame)
     # MAX's and MIN's pieces differ in shape as well as colour: a cross or a disc, and a ring.
-    max_mark, min_mark = ("faint-mark",) * 2 if faded else ("max-mark" + large, "min-mark" + large)
-    if board.style == "marks":
-        shapes.append(cross(max_mark, size * 0.25, holding("X")))
-    else:
-        shapes.append(discs("faint-solid" if faded else "max-solid", size * 0.4, holding("X")))
-    shapes.append(discs(min_mark, size * 0.29, holding("O")))
-    if board.line and not faded:
-        shapes.append(segments("won-line" + large, centres(_line_ends(board))))
-    return tuple(shapes)
+    for piece, other, paint in ("X", "O", "max-mark"), ("O", "X", "min-mark"):
+        alone = Board(style, rows, columns, cells.replace(other, "."))
+        shapes += (_pieces(alone, piece, size, "faint-mark" if is_faded else paint + large),)
+    if line:
+        shapes += (segments("won-line" + large, _centres(board, _line_ends(board), size)),)
+    return shapes
 
 
-@lru_cache(maxsize=256)
 def board_scene(board: Board, size: float, latest: tuple[int, ...] = ()) -> Scene:
     width, height = board.columns * size + 4, board.rows * size + 4
     mark = Mark(width / 2, height / 2, board_glyph(board, size, latest))
     return Scene(width, height, (Layer(marks=(mark,)),))
 
 
-def _dark_squares(board: Board) -> list[int]:
-    """Those of the colour that the pieces stand on."""
+@lru_cache(maxsize=1024)
+def _ground(board: Board, size: float, latest: tuple[int, ...], frame: str) -> Glyph:
+    """All that lies under the pieces. The cells of `board` mark the dark squares with X."""
+    shapes = [box(frame, (0, 0), board.columns * size + 2, board.rows * size + 2, 2)]
+    for paint, cells in ("square", _holding(board, "X")), ("latest", latest), ("won", board.line):
+        shapes += [box(paint, centre, size, size) for centre in _centres(board, cells, size)]
+    if board.style == "marks" or (board.style == "discs" and size > 10):
+        right, bottom = board.columns * size / 2, board.rows * size / 2
+        xs = [column * size - right for column in range(1, board.columns)]
+        ys = [row * size - bottom for row in range(1, board.rows)]
+        ends = [(x, y) for x in xs for y in (-bottom, bottom)]
+        ends += [(x, y) for y in ys for x in (-right, right)]
+        is_thick = board.style == "marks" and size >= _LARGE_CELL
+        shapes.append(segments("grid-large" if is_thick else "grid", ends))
+    return tuple(shapes)
+
+
+@lru_cache(maxsize=4096)
+def _pieces(board: Board, piece: str, size: float, paint: str) -> Shape:
+    centres = _centres(board, _holding(board, piece), size)
+    if piece == "O":
+        return discs(paint, size * 0.29, centres)
+    if board.style == "marks":
+        return cross(paint, size * 0.25, centres)
+    return discs("faint-solid" if paint == "faint-mark" else "max-solid", size * 0.4, centres)
+
+
+def _holding(board: Board, piece: str) -> list[int]:
+    return [cell for cell, held in enumerate(board.cells) if held == piece]
+
+
+def _dark_squares(board: Board) -> str:
+    """X on those of the colour that the pieces stand on."""
     shades = [sum(divmod(cell, board.columns)) % 2 for cell in range(len(board.cells))]
     dark = next((shades[cell] for cell, held in enumerate(board.cells) if held != "."), 1)
-    return [cell for cell, shade in enumerate(shades) if shade == dark]
-
-
-def _grid(board: Board, size: float, style: str) -> Shape:
-    right, bottom = board.columns * size / 2, board.rows * size / 2
-    xs = [column * size - right for column in range(1, board.columns)]
-    ys = [row * size - bottom for row in range(1, board.rows)]
-    ends = [(x, y) for x in xs for y in (-bottom, bottom)]
-    return segments(style, ends + [(x, y) for y in ys for x in (-right, right)])
+    return "".join("X" if shade == dark else "." for shade in shades)
 
 
 def _line_ends(board: Board) -> list[int]:
@@ -140,8 +150,9 @@ def _playing_scene(
 ) -> Scene:
     size = _playing_cell(board)
     scene, marks = board_scene(board, size, latest), []
-    for cell, (lines, is_marked) in notes.items():
-        x, y = _cell_centre(board, cell, size)
+    for (x, y), (lines, is_marked) in zip(
+        _centres(board, notes, size), notes.values(), strict=True
+    ):
         shapes = [box("marked", (0, 0), size * 0.88, size * 0.88, 1)] if is_marked else []
         for row, line in enumerate(lines):
             shapes.append(text("text" if row else "value", 0, 18 * (row - 1), line))

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from ttt_teach.errors import InputError
-from ttt_teach.games.board import BoardGame
 from ttt_teach.games.checked import own_rules
+from ttt_teach.games.kinds import boards_of, tree_of
 from ttt_teach.games.naming import move_name
 from ttt_teach.games.protocol import Action, State
-from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, listed, number, shortened
-from ttt_teach.scenes.frames import FULL_WIDTH, MOST_NODES, counts, heading, tree_view
-from ttt_teach.scenes.nodes import Arrival, NodePainter, NodeStyle, compact, estimated
+from ttt_teach.scenes.frames import MOST_NODES, counts, heading, heading_parts, tree_view
+from ttt_teach.scenes.nodes import Arrival, NodeStyle, compact, estimated, node_painter
 from ttt_teach.scenes.scene import (
     Glyph,
     Layer,
@@ -36,7 +35,7 @@ _LISTED_LEAVES = 12
 
 
 class Comparison:
-    def __init__(self, traces: Sequence[Trace]) -> None:
+    def __init__(self, traces: Sequence[Trace], width: int) -> None:
         if not 1 <= len(traces) <= MOST_TRACES:
             raise InputError(f"Compare takes 1 to {MOST_TRACES} searches, not {len(traces)}.")
         self.traces = [require_trace(trace, "Compare") for trace in traces]
@@ -48,9 +47,10 @@ class Comparison:
                 )
         self.line: list[Action] = []  # The moves opened, from the root.
         self._game, self._root = traces[0].setup.game, traces[0].setup.state
-        self._painter = NodePainter(self._game, self._root)
-        self._column = FULL_WIDTH // min(len(traces), 2) - _GAP
-        views = [tree_view(trace, FULL_WIDTH) for trace in traces]
+        self._painter = node_painter(self._game, self._root)
+        self._width = width
+        self._column = self._width // min(len(traces), 2) - _GAP
+        views = [tree_view(trace, self._width) for trace in traces]
         if not all(view.width <= self._column for view in views):
             narrow = [tree_view(trace, self._column) for trace in traces]
             views = narrow if all(isinstance(view, WholeTree) for view in narrow) else views
@@ -105,7 +105,7 @@ class Comparison:
 
     def _headings(self, width: float, omitted: Sequence[str] = ()) -> list[Scene]:
         """All of one height, so that what is under them lines up."""
-        parts = ([p for p in heading(t).split(" · ") if p not in omitted] for t in self.traces)
+        parts = ([p for p in heading_parts(t) if p not in omitted] for t in self.traces)
         tops = [paragraph(" · ".join(each), width, "value-start") for each in parts]
         return [top._replace(height=max(each.height for each in tops)) for top in tops]
 
@@ -126,7 +126,7 @@ class Comparison:
         return visits
 
     def _table(self) -> tuple[Scene, str]:
-        width = (FULL_WIDTH - _MOVE_COLUMN) // len(self.traces)
+        width = (self._width - _MOVE_COLUMN) // len(self.traces)
         state, moves, openable = self._states()[-1], self._moves(), dict(self.openable())
         rows = [self._visits([*self.line, move]) for move in moves]
         parents, drawn = self._visits(self.line), self._notable(moves, rows)
@@ -144,7 +144,7 @@ class Comparison:
                 marks.append(Mark(_MOVE_COLUMN + column * width + 8, y, bar, target))
             words.append(f"{move_name(self._game, state, move)}: {listed(costs)}")
         # Narrow columns name only what differs.
-        first, *others = (heading(trace).split(" · ")[1:] for trace in self.traces)
+        first, *others = (heading_parts(trace)[1:] for trace in self.traces)
         shared = [part for part in first if others and all(part in other for other in others)]
         tops = [
             stacked([top, paragraph(_totals(trace), width)])
@@ -170,15 +170,16 @@ class Comparison:
         name = shortened(move_name(self._game, state, move), 16)
         if not self._painter.draws_boards:
             return (text("text-start", -20, 0, name),)
-        at = Arrival(self._game.result(state, move), False, state, move)
-        return (*self._painter.body(at, NodeStyle("done")), text("text-start", 28, 0, name))
+        arrival = Arrival(self._game.result(state, move), False, state, move)
+        return (*self._painter.body(arrival, NodeStyle("done")), text("text-start", 28, 0, name))
 
 
 def _position(trace: Trace) -> object:
-    game, state = unwrapped(trace.setup.game), trace.setup.state
-    if isinstance(game, Tree):
-        return repr(game.nested), state
-    return game.board(state) if isinstance(game, BoardGame) else (type(game).__name__, state)
+    game, state = trace.setup.game, trace.setup.state
+    if tree := tree_of(game):
+        return repr(tree.nested), state
+    boards = boards_of(game)
+    return boards.board(state) if boards else (type(unwrapped(game)).__name__, state)
 
 
 def _child(visit: Visit, move: Action) -> Visit | None:
@@ -192,11 +193,11 @@ def _totals(trace: Trace) -> str:
 
 
 def _skipped(tree: WholeTree) -> str:
-    missed = [spot for spot in tree.outline.root.walk() if spot not in tree.visits]
+    missed = [node for node in tree.layout.root.walk() if node not in tree.visits]
     if not missed:
         return "Skipped nothing"
-    named = tree.outline.painter.tree
-    leaves = [named.name(spot.at.state) for spot in missed if named and spot.at.is_leaf]
+    named = tree_of(tree.layout.painter.game)
+    leaves = [named.name(node.arrival.state) for node in missed if named and node.arrival.is_leaf]
     which = f"{'leaf' if len(leaves) == 1 else 'leaves'} {listed(leaves)}"
     unread = f", and never read the {which}" if 0 < len(leaves) <= _LISTED_LEAVES else ""
     return f"Skipped {counted(len(missed), 'node')}{unread}"

@@ -3,20 +3,20 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ttt_teach.errors import InputError
-from ttt_teach.games.board import BoardGame
+from ttt_teach.games.kinds import boards_of, tree_of
 from ttt_teach.games.naming import move_name, side_name, state_text
-from ttt_teach.games.protocol import MAX, MIN, Action, Game, State, Value
-from ttt_teach.games.tree import Tree
+from ttt_teach.games.protocol import MAX, MIN, Game, Value
 from ttt_teach.games.values import exact
-from ttt_teach.games.wrappers import drops_moves, notes, unwrapped
+from ttt_teach.games.wrappers import drops_moves, notes
 from ttt_teach.notation import as_note, counted
 from ttt_teach.scenes.boards import board_scene
-from ttt_teach.scenes.layout import TooManyToDraw
-from ttt_teach.scenes.mcts_tree import FoldedGrowth, WholeGrowth, ucb_text
-from ttt_teach.scenes.nodes import role_shape
+from ttt_teach.scenes.layout import COMPACT_WIDTH, TooManyToDraw
+from ttt_teach.scenes.mcts_tree import growth_view, ucb_text
+from ttt_teach.scenes.nodes import Arrival, role_shape
 from ttt_teach.scenes.number_line import NumberLine
 from ttt_teach.scenes.scene import Layer, Mark, Parts, Scene, text
 from ttt_teach.scenes.search_tree import FoldedTree, TreeAtStep, WholeTree
@@ -30,7 +30,7 @@ class Frame(NamedTuple):
     sentence: str
     counts: str
     tree: Scene
-    jumps: tuple[int | None, ...]  # Where each of the reel's jump buttons leads, if anywhere.
+    jumps: tuple[int | None, ...]  # Where each of the jump buttons leads, if anywhere.
     marks: Marks  # In the source.
     position: Scene | str | None = None  # A board, or the state as text.
     windows: Scene | None = None
@@ -73,12 +73,14 @@ class Frames(ABC):
         """A list for each field of the frames: like next to like compresses best."""
         parts = Parts()
         indices = range(number * page_size, min(len(self), (number + 1) * page_size))
-        frames = {field: list[Any]() for field in Frame._fields}
+        rows = []
         for index in indices:
-            frame = self.frame(index)
-            distances = tuple(None if to is None else to - index for to in frame.jumps)
-            for field, part in zip(Frame._fields, frame._replace(jumps=distances), strict=True):
-                frames[field].append(parts.add(part) if isinstance(part, Scene) else part)
+            sentence, so_far, tree, jumps, marks, position, windows = self.frame(index)
+            distances = [None if to is None else to - index for to in jumps]
+            beside = parts.add(position) if isinstance(position, Scene) else position
+            panel = parts.add(windows) if windows else None
+            rows.append((sentence, so_far, parts.add(tree), distances, marks, beside, panel))
+        frames = {field: [row[i] for row in rows] for i, field in enumerate(Frame._fields)}
         return {"number": number, "frames": frames, **parts.tables}
 
 
@@ -93,27 +95,30 @@ _CUTOFF = Jump("Next cutoff", "Next cutoff", "c")
 _HIT = Jump("Next hit", "Next hit in the table", "h")
 
 
-def tree_view(trace: Trace, width: int = FULL_WIDTH) -> WholeTree | FoldedTree:
+def tree_view(trace: Trace, width: int) -> WholeTree | FoldedTree:
     """The whole tree if it fits in `width`, with α and β at its nodes if those fit too."""
     try:
-        for windows, limit in (True, min(width, BESIDE_PANEL)), (False, width):
+        for windows, limit in (True, min(width, COMPACT_WIDTH)), (False, width):
             whole = WholeTree(trace, windows=windows, max_nodes=MOST_NODES)
             if whole.width <= limit and whole.height <= _MOST_HEIGHT:
                 return whole
     except TooManyToDraw:
         pass
-    return FoldedTree(trace)
+    return FoldedTree(trace, width)
+
+
+def heading_parts(trace: Trace) -> list[str]:
+    """The search, the conventions in force, and whose side the scores are from."""
+    side = side_name(trace.setup.game, MAX)
+    if trace.replay.negates:
+        whose = f"leaves for {side}, other values" if tree_of(trace.setup.game) else "each value"
+        parts = [part for part in trace.conventions if part != MAX_LABELS]
+        return [*parts, f"{whose} for the side to move"]
+    return trace.conventions + ([] if side == "MAX" else [f"scores for {side}"])
 
 
 def heading(trace: Trace) -> str:
-    """The conventions in force, and whose side the scores are from."""
-    side = side_name(trace.setup.game, MAX)
-    if trace.replay.negates:
-        is_tree = isinstance(unwrapped(trace.setup.game), Tree)
-        whose = f"leaves for {side}, other values" if is_tree else "each value"
-        parts = [part for part in trace.conventions if part != MAX_LABELS]
-        return " · ".join([*parts, f"{whose} for the side to move"])
-    return " · ".join(trace.conventions + ([] if side == "MAX" else [f"scores for {side}"]))
+    return " · ".join(heading_parts(trace))
 
 
 def counts(nodes: int, leaves: int, cutoffs: int | None, table_hits: int = 0) -> str:
@@ -122,16 +127,13 @@ def counts(nodes: int, leaves: int, cutoffs: int | None, table_hits: int = 0) ->
     return " · ".join([*parts, counted(table_hits, "table hit")] if table_hits else parts)
 
 
-def position_panel(game: Game, state: State, before: State, action: Action) -> Scene | str | None:
+def _position_panel(game: Game, arrival: Arrival) -> Scene | str | None:
     """A node's board, or its state as text. A tree's nodes need neither."""
-    base = unwrapped(game)
-    if isinstance(base, Tree):
-        return None
-    if not isinstance(base, BoardGame):
-        return state_text(game, state)
-    board = base.board(state)
+    if not (boards := boards_of(game)):
+        return None if tree_of(game) else state_text(game, arrival.state)
+    board = boards.board(arrival.state)
     cell = max(9, min(30, 116 // max(board.rows, board.columns)))
-    return board_scene(board, cell, () if before is None else base.move_cells(before, action))
+    return board_scene(board, cell, arrival.cells(boards))
 
 
 def is_best_play(trace: Trace) -> bool:
@@ -153,37 +155,37 @@ def _thick_line(trace: Trace) -> str:
 
 
 class SearchFrames(Frames):
-    def __init__(self, trace: Trace, width: int = FULL_WIDTH) -> None:
+    def __init__(self, trace: Trace, width: int) -> None:
         self.trace = trace
         self.heading, self.source = heading(trace), trace.replay.source
         self.notes = list(map(as_note, trace.notes))
         self.jumps = (_OVER, _OUT, _CUTOFF, *([_HIT] if trace.table_hits else []))
         self._tree = tree_view(trace, width)
+        self._position = lru_cache(maxsize=8192)(partial(_position_panel, trace.setup.game))
         self._windows = None
         if trace.replay.has_window:
             whole = self._tree if isinstance(self._tree, WholeTree) else None
-            self._windows = NumberLine(trace, len(whole.outline.rows) - 1 if whole else None)
+            self._windows = NumberLine(trace, len(whole.layout.rows) - 1 if whole else None)
 
     def __len__(self) -> int:
         return len(self.trace)
 
     def frame(self, index: int) -> Frame:
-        moment = TreeAtStep(self.trace, index)
-        step, visit = moment.step, moment.step.visit
+        now = TreeAtStep(self.trace, index)
+        step, visit = now.step, now.step.visit
         sentence = step.text
-        if moment.is_last and self.trace.root.best_child:
+        if now.is_last and self.trace.root.best_child:
             sentence += f" {_thick_line(self.trace)}"
-        before = visit.parent.state if visit.parent else None
         ahead = {_CUTOFF: self.trace.next_cutoff, _HIT: self.trace.next_table_hit}
         cutoffs = step.cutoffs if self.trace.replay.has_window or self.trace.cutoffs else None
         return Frame(
             sentence,
             counts(step.nodes, step.leaves, cutoffs, step.table_hits),
-            self._tree.scene(moment),
+            self._tree.scene(now),
             (self._over(step), self._out(step), *(ahead[jump](step) for jump in self.jumps[2:])),
             self.trace.replay.marks(step) if self.source else Marks(()),
-            position_panel(visit.game, visit.state, before, visit.action),
-            self._windows.scene(moment) if self._windows else None,
+            self._position(Arrival.of(visit)),
+            self._windows.scene(step) if self._windows else None,
         )
 
     def _over(self, step: Step) -> int | None:
@@ -211,12 +213,12 @@ class MonteCarloFrames(Frames):
         Jump("New leader", "New leader: another move becomes the most visited", "l"),
     )
 
-    def __init__(self, search: MonteCarlo, width: int = FULL_WIDTH) -> None:
+    def __init__(self, search: MonteCarlo, width: int) -> None:
         self.search, self.source = search, search.source
         settings = f"exploration {rounded(search.exploration)}", f"seed {search.seed}"
         side = f"scores and means for {side_name(search.game, MAX)}"
         self.heading = " · ".join(["Monte Carlo tree search", *settings, *notes(search.game), side])
-        self._tree = _growth_view(search, width)
+        self._tree = growth_view(search, width)
         self._new_leaders = _new_leaders(search)
         self._sizes = sorted({node.born for node in search.log.ends if node.parent})
 
@@ -246,16 +248,9 @@ class MonteCarloFrames(Frames):
             self._tree.scene(step),
             (following if following > index else None, change),
             Marks((step.line,)),
-            position_panel(search.game, state, before, action),
+            _position_panel(search.game, Arrival(state, False, before, action)),
             _sums(MonteCarloStep(search, step.simulation, "select")),
         )
-
-
-def _growth_view(search: MonteCarlo, width: int) -> WholeGrowth | FoldedGrowth:
-    try:
-        return WholeGrowth(search, width)
-    except TooManyToDraw:
-        return FoldedGrowth(search)
 
 
 def _new_leaders(search: MonteCarlo) -> list[int]:
@@ -298,7 +293,7 @@ def _sums(selection: MonteCarloStep) -> Scene:
     return Scene(232, (_SUM_ROWS + 1) * _SUM_HEIGHT + 2, (Layer(marks=marks),))
 
 
-def frames_of(search: object, user: str, width: int = FULL_WIDTH) -> Frames:
+def frames_of(search: object, user: str, width: int) -> Frames:
     if isinstance(search, MonteCarlo):
         return MonteCarloFrames(search, width)
     if isinstance(search, Trace):

@@ -1,15 +1,16 @@
 """Draws one node of any game: a small board where that is legible, else a shape."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from ttt_teach.games.board import BoardGame
+from ttt_teach.games.board import Board, Boards
+from ttt_teach.games.kinds import boards_of, tree_of
 from ttt_teach.games.naming import move_name, role_name, side_name
-from ttt_teach.games.protocol import CHANCE, MAX, Action, Game, Player, State
+from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Game, Player, State
 from ttt_teach.games.tree import Tree
-from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import number, shortened
 from ttt_teach.scenes.boards import board_glyph
 from ttt_teach.scenes.scene import (
@@ -41,12 +42,16 @@ class NodeStyle(NamedTuple):
 
     status: Status = "waiting"
     label: str = ""  # Its value, or what is certain of it so far.
-    window: tuple[str, ...] = ()  # Such as ("α=3", "β=∞").
     edge: str = "edge-waiting"  # The style of the edge from its parent.
     is_current: bool = False
-    is_cut: bool = False  # Whether that edge carries the cut mark.
-    target: int | None = None  # The step at which it is entered.
     is_table_hit: bool = False
+    target: int | None = None  # The step at which it is entered.
+    is_cut: bool = False  # Whether its edge carries the cut mark.
+    window: tuple[str, ...] = ()  # Such as ("α=3", "β=∞").
+
+    @property
+    def is_reached(self) -> bool:
+        return self.status in ("open", "done")
 
 
 class Arrival(NamedTuple):
@@ -57,9 +62,13 @@ class Arrival(NamedTuple):
     before: State = None  # The parent's state. At the root, it and the action are None.
     action: Action = None
 
+    def __hash__(self) -> int:
+        return hash(self[:3])  # An action need not be hashable.
+
     @classmethod
     def of(cls, visit: Visit) -> "Arrival":
-        is_leaf = visit.is_estimate or visit.game.is_terminal(visit.state)
+        # A table hit is a leaf of the search, but not of the game.
+        is_leaf = visit.is_leaf and (visit.is_estimate or visit.game.is_terminal(visit.state))
         return cls(visit.state, is_leaf, visit.parent.state if visit.parent else None, visit.action)
 
     @classmethod
@@ -68,6 +77,10 @@ class Arrival(NamedTuple):
         state = parent.game.result(parent.state, parent.actions[rank])
         is_leaf = parent.depth + 1 == parent.setup.depth or parent.game.is_terminal(state)
         return cls(state, is_leaf, parent.state, parent.actions[rank])
+
+    def cells(self, boards: Boards) -> tuple[int, ...]:
+        """Those that the move touched."""
+        return () if self.before is None else boards.move_cells(self.before, self.action)
 
 
 @lru_cache(maxsize=4096)
@@ -99,133 +112,188 @@ def tag(style: str, y: int, words: str, room: int | None = None, *, backing: str
 
 
 class NodePainter:
-    def __init__(self, game: Game, state: State) -> None:
+    """Draws the nodes of any game as shapes. `node_painter` picks a subclass that can do more."""
+
+    width, height = 34, 30
+    draws_boards = False
+    under_style = "value"  # Of the text under a leaf.
+
+    def __init__(self, game: Game) -> None:
         self.game = game
-        base = unwrapped(game)
-        self.tree = base if isinstance(base, Tree) else None
-        self._boards = base if isinstance(base, BoardGame) else None
-        self._board = lru_cache(maxsize=4096)(self._boards.board) if self._boards else None
-        self._cell = 0  # Stays 0 where nodes are shapes.
-        self.width, self.height = 34, 30
-        if self._boards:
-            board = self._boards.board(state)
-            cell = min(12, _THUMBNAIL // board.rows, (_THUMBNAIL + 4) // board.columns)
-            if cell >= _SMALLEST_CELL[board.style]:
-                self._cell = cell
-                self.width, self.height = board.columns * cell + 2, board.rows * cell + 2
 
-    @property
-    def draws_boards(self) -> bool:
-        return self._cell > 0
+    def body(self, arrival: Arrival, style: NodeStyle) -> Glyph:
+        width = self.body_width(arrival)
+        return _frames(style, 0, width, self.height, (6, 5)) + self._figure(arrival, style, width)
 
-    def body(self, at: Arrival, look: NodeStyle) -> Glyph:
-        width = self.body_width(at)
-        halo: Glyph = (
-            (box("halo", (0, 0), width + 8, self.height + 8, 6),) if look.is_current else ()
-        )
-        if look.is_table_hit:
-            halo += (box("hit", (0, 0), width + 6, self.height + 6, 5),)
-        reached = look.status in ("open", "done")
-        if self._boards and self._board and self._cell:
-            latest = () if at.before is None else self._boards.move_cells(at.before, at.action)
-            frame = "board" if reached else look.status
-            return halo + board_glyph(self._board(at.state), self._cell, latest, frame)
-        if at.is_leaf:
-            return halo + self._leaf(at, look, width)
-        player = self.game.to_move(at.state)
-        shapes = [role_shape(player, player if reached else look.status, self.width / 2)]
-        if self.tree and not self.outside_name(at):
-            towards_base = 0 if player == CHANCE else 5 if player == MAX else -5
-            name = self.tree.name(at.state)
-            shapes.append(text("text" if reached else "note", 0, towards_base, name))
-        return (*halo, *shapes)
-
-    def named_body(self, at: Arrival, look: NodeStyle, room: int) -> Glyph:
+    def named_body(self, arrival: Arrival, style: NodeStyle, room: int) -> Glyph:
         """The body with its name or move under it, both within the body's usual height."""
-        name = self.outside_name(at) or self.move_label(at)
+        name = self.outside_name(arrival) or self.move_label(arrival)
         if not name:
-            return self.body(at, look)
-        if self.holds_value(at):
-            return self.body(at, look) + tag("text", 18, name, room)
+            return self.body(arrival, style)
+        if self.holds_value(arrival):
+            return self.body(arrival, style) + tag("text", 18, name, room)
         width = max(self.width, min(room - 6, text_width(name)))
-        frames = {"halo": (look.is_current, 8), "hit": (look.is_table_hit, 5)}
-        shapes = [
-            box(style, (0, 2), width + margin, self.height + 6 + margin, 6)
-            for style, (applies, margin) in frames.items()
-            if applies
-        ]
-        style: str = look.status
-        reached = look.status in ("open", "done")
-        if at.is_leaf:
-            rounding = 6 if self.is_estimate(at) else 2
-            shapes.append(box("leaf" if reached else style, (0, -6), 18, 18, rounding))
+        frames = _frames(style, 2, width, self.height + 6, (5, 6))
+        if arrival.is_leaf:
+            rounding = 6 if self.is_estimate(arrival) else 2
+            shape = box("leaf" if style.is_reached else style.status, (0, -6), 18, 18, rounding)
         else:
-            player = self.game.to_move(at.state)
-            shapes.append(role_shape(player, player if reached else style, 11, 0, -5))
+            player = self.game.to_move(arrival.state)
+            shape = role_shape(player, player if style.is_reached else style.status, 11, 0, -5)
+        backing, words = tag("text" if style.is_reached else "note", 14, name, room)
         # Inside a frame no line runs behind the name.
-        words = tag("text" if reached else "note", 14, name, room)
-        return (*shapes, *words[look.is_current or look.is_table_hit :])
+        return (*frames, shape, words) if frames else (shape, backing, words)
 
-    def body_width(self, at: Arrival) -> int:
-        if self._cell or not at.is_leaf:
-            return self.width
-        return max(24, text_width(self._printed_score(at), bold=True) + 6)
+    def body_width(self, arrival: Arrival) -> int:
+        return 24 if arrival.is_leaf else self.width
 
-    def holds_value(self, at: Arrival) -> bool:
+    def holds_value(self, arrival: Arrival) -> bool:
         """Whether the value is written inside the body."""
-        return at.is_leaf and self.tree is not None
+        return False
 
-    def outside_name(self, at: Arrival) -> str:
+    def outside_name(self, arrival: Arrival) -> str:
         """A name that does not fit in the body."""
-        if not self.tree or (at.is_leaf and self.tree.is_terminal(at.state)):
-            name = (self.tree.node(at.state).name or "") if self.tree else ""
-        else:
-            name = self.tree.name(at.state)
-            name = "" if len(name) == 1 and not at.is_leaf else name
-        return shortened(name, NAME_LENGTH)
+        return ""
 
-    def move_label(self, at: Arrival) -> str:
+    def move_label(self, arrival: Arrival) -> str:
         """The move that led here, where the body does not show it."""
-        if (at.before is None and at.action is None) or self._cell:
+        if arrival.before is None and arrival.action is None:
             return ""
-        if self.tree:
-            return shortened(self.tree.node(at.state).move or "", NAME_LENGTH)
-        if self._boards:
-            cell = self._boards.move_cells(at.before, at.action)[-1]
-            row, column = divmod(cell, self._boards.board(at.state).columns)
-            return f"{row + 1},{column + 1}"
-        return shortened(move_name(self.game, at.before, at.action), NAME_LENGTH)
+        return shortened(self._move(arrival), NAME_LENGTH)
 
-    def row_label(self, player: Player) -> Glyph:
-        """Who chooses in a row, drawn from the left margin."""
-        role, side = role_name(player), side_name(self.game, player)
-        if side == role or not self._cell:
-            return (text("value-start", 2, 0, role),)
-        marker = role_shape(player, player, 6, 9, 9)
-        second_line = text("text-start", 19, 9, side) if len(side) < 3 else None
-        return text("value-start", 2, -8, role), marker, *filter(None, [second_line])
+    def row_label(self, players: Iterable[Player | None]) -> Glyph:
+        """Who chooses in a row, drawn from the left margin, if it is one player throughout."""
+        movers = {player for player in players if player}
+        return self._player_label(movers.pop()) if len(movers) == 1 else ()
 
-    def is_estimate(self, at: Arrival) -> bool:
-        return at.is_leaf and not self.game.is_terminal(at.state)
+    def is_estimate(self, arrival: Arrival) -> bool:
+        return arrival.is_leaf and not self.game.is_terminal(arrival.state)
 
-    def _printed_score(self, at: Arrival) -> str:
-        """A tree's leaves are there to be read from the start, as on an exam sheet."""
-        value = self.tree.node(at.state).value if self.tree else None
+    def _move(self, arrival: Arrival) -> str:
+        return move_name(self.game, arrival.before, arrival.action)
+
+    def _player_label(self, player: Player) -> Glyph:
+        return (text("value-start", 2, 0, role_name(player)),)
+
+    def _figure(self, arrival: Arrival, style: NodeStyle, width: int) -> Glyph:
+        if not arrival.is_leaf:
+            player = self.game.to_move(arrival.state)
+            return (role_shape(player, player if style.is_reached else style.status, width / 2),)
+        rounding = 13 if self.is_estimate(arrival) else 2
+        leaf = box("leaf" if style.status == "done" else style.status, (0, 0), width, 26, rounding)
+        if style.status == "skipped":
+            return leaf, segments("strike", [(-width / 2, 13), (width / 2, -13)])
+        return (leaf,)
+
+
+class _TreePainter(NodePainter):
+    """A tree's nodes have names, and its leaves can be read from the start, as in an exam."""
+
+    under_style = "note"
+
+    def __init__(self, game: Game, tree: Tree) -> None:
+        super().__init__(game)
+        self._tree = tree
+
+    def body_width(self, arrival: Arrival) -> int:
+        if not arrival.is_leaf:
+            return self.width
+        return max(24, text_width(self._printed_score(arrival), bold=True) + 6)
+
+    def holds_value(self, arrival: Arrival) -> bool:
+        return arrival.is_leaf
+
+    def outside_name(self, arrival: Arrival) -> str:
+        if self._tree.is_terminal(arrival.state):
+            return shortened(self._tree.node(arrival.state).name or "", NAME_LENGTH)
+        name = self._tree.name(arrival.state)
+        return "" if len(name) == 1 and not arrival.is_leaf else shortened(name, NAME_LENGTH)
+
+    def _move(self, arrival: Arrival) -> str:
+        return self._tree.node(arrival.state).move or ""
+
+    def _figure(self, arrival: Arrival, style: NodeStyle, width: int) -> Glyph:
+        figure = super()._figure(arrival, style, width)
+        if arrival.is_leaf and style.status != "done":
+            return *figure, text("note", 0, 0, self._printed_score(arrival))
+        if arrival.is_leaf:  # A wrapper may score the leaf differently from the tree.
+            label = estimated(style.label) if self.is_estimate(arrival) else style.label
+            return *figure, text("value", 0, 0, compact(label))
+        if self.outside_name(arrival):
+            return figure
+        towards_base = {MAX: 5, MIN: -5}.get(self.game.to_move(arrival.state), 0)
+        kind = "text" if style.is_reached else "note"
+        return *figure, text(kind, 0, towards_base, self._tree.name(arrival.state))
+
+    def _printed_score(self, arrival: Arrival) -> str:
+        value = self._tree.node(arrival.state).value
         score = "" if value is None else compact(number(value))
-        return estimated(score) if self.is_estimate(at) else score
+        return estimated(score) if self.is_estimate(arrival) else score
 
-    def _leaf(self, at: Arrival, look: NodeStyle, width: int) -> Glyph:
-        read = look.status == "done"
-        rounding = 13 if self.is_estimate(at) else 2
-        shapes = [box("leaf" if read else look.status, (0, 0), width, 26, rounding)]
-        if look.status == "skipped":
-            shapes.append(segments("strike", [(-width / 2, 13), (width / 2, -13)]))
-        if self.tree:
-            # A wrapper may score the leaf differently from the tree.
-            label = estimated(look.label) if self.is_estimate(at) else look.label
-            score = compact(label) if read else self._printed_score(at)
-            shapes.append(text("value" if read else "note", 0, 0, score))
-        return tuple(shapes)
+
+class _LargeBoardPainter(NodePainter):
+    """Shapes, under which a move is only its row and column."""
+
+    def __init__(self, game: Game, boards: Boards) -> None:
+        super().__init__(game)
+        self._boards = boards
+
+    def _move(self, arrival: Arrival) -> str:
+        cells = self._boards.move_cells(arrival.before, arrival.action)
+        if not cells or self._boards.pieces_move:
+            return super()._move(arrival)
+        row, column = divmod(cells[-1], self._boards.board(arrival.state).columns)
+        return f"{row + 1},{column + 1}"
+
+
+class _BoardPainter(NodePainter):
+    """Each node is a thumbnail of its board, with the last move lit."""
+
+    draws_boards = True
+
+    def __init__(self, game: Game, boards: Boards, board: Board, cell: int) -> None:
+        super().__init__(game)
+        self._boards, self._cell = boards, cell
+        self._board = lru_cache(maxsize=4096)(boards.board)
+        self.width, self.height = board.columns * cell + 2, board.rows * cell + 2
+
+    def body_width(self, arrival: Arrival) -> int:
+        return self.width
+
+    def move_label(self, arrival: Arrival) -> str:
+        return ""
+
+    def _player_label(self, player: Player) -> Glyph:
+        role, side = role_name(player), side_name(self.game, player)
+        if side == role:
+            return super()._player_label(player)
+        label = text("value-start", 2, -8, role), role_shape(player, player, 6, 9, 9)
+        return (*label, text("text-start", 19, 9, side)) if len(side) < 3 else label
+
+    def _figure(self, arrival: Arrival, style: NodeStyle, width: int) -> Glyph:
+        frame = "board" if style.is_reached else style.status
+        latest = arrival.cells(self._boards)
+        return board_glyph(self._board(arrival.state), self._cell, latest, frame)
+
+
+def node_painter(game: Game, state: State) -> NodePainter:
+    if tree := tree_of(game):
+        return _TreePainter(game, tree)
+    if not (boards := boards_of(game)):
+        return NodePainter(game)
+    board = boards.board(state)
+    cell = min(12, _THUMBNAIL // board.rows, (_THUMBNAIL + 4) // board.columns)
+    if cell < _SMALLEST_CELL[board.style]:
+        return _LargeBoardPainter(game, boards)
+    return _BoardPainter(game, boards, board, cell)
+
+
+def _frames(style: NodeStyle, y: int, width: int, height: int, hit: tuple[int, int]) -> Glyph:
+    """Around the current node, and around a table hit, whose margin and radius are given."""
+    frames = [box("halo", (0, y), width + 8, height + 8, 6)] if style.is_current else []
+    if style.is_table_hit:
+        frames.append(box("hit", (0, y), width + hit[0], height + hit[0], hit[1]))
+    return tuple(frames)
 
 
 def estimated(label: str) -> str:

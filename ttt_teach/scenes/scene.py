@@ -179,42 +179,40 @@ class Parts:
 
     def __init__(self) -> None:
         self._shapes: dict[Shape, int] = {}
-        self._glyphs: dict[Glyph, int] = {}
+        self._glyphs: dict[tuple[int, ...], int] = {}
         self._layers: dict[tuple[Any, ...], int] = {}
         # Hashing a part walks all of it, and most are the very object that the last frame had.
-        # Each is kept here, so that its id stays its own.
-        self._by_id: dict[int, tuple[Layer | Glyph, int]] = {}
-        self.tables: dict[str, list[Any]] = {"shapes": [], "glyphs": [], "layers": []}
+        self._by_id: dict[int, int] = {}
+        self._kept: list[Layer | Glyph] = []  # So that each id stays its part's own.
 
     def add(self, scene: Scene) -> list[float]:
         """The scene as its width, height and stretch, then the numbers of its layers."""
-        return [scene.width, scene.height, round(scene.stretch, 2), *map(self._layer, scene.layers)]
+        known = self._by_id.get
+        layers = [known(id(layer)) or self._layer(layer) for layer in scene.layers]
+        return [scene.width, scene.height, round(scene.stretch, 2), *layers]
+
+    @property
+    def tables(self) -> dict[str, list[Any]]:
+        layers = [
+            ([(style, *points) for style, points in edges] if edges else (), marks)
+            for edges, marks in self._layers
+        ]
+        return {"shapes": list(self._shapes), "glyphs": list(self._glyphs), "layers": layers}
 
     def _layer(self, layer: Layer) -> int:
-        if known := self._by_id.get(id(layer)):
-            return known[1]
-        marks = tuple([(x, y, self._glyph(glyph), target) for x, y, glyph, target in layer.marks])
-        number = self._layers.setdefault((layer.edges, marks), len(self._layers))
-        if number == len(self.tables["layers"]):
-            edges = [[line.style, *line.points] for line in layer.edges]
-            self.tables["layers"].append([edges, list(map(list, marks))])
-        self._by_id[id(layer)] = layer, number
-        return number
+        by_id, marks = self._by_id, []
+        for x, y, glyph, target in layer.marks:
+            marks.append((x, y, by_id.get(id(glyph)) or self._glyph(glyph), target))
+        self._kept.append(layer)
+        by_id[id(layer)] = self._layers.setdefault((layer.edges, tuple(marks)), len(self._layers))
+        return by_id[id(layer)]
 
     def _glyph(self, glyph: Glyph) -> int:
-        if known := self._by_id.get(id(glyph)):
-            return known[1]
-        number = self._glyphs.setdefault(glyph, len(self._glyphs))
-        if number == len(self.tables["glyphs"]):
-            self.tables["glyphs"].append(list(map(self._shape, glyph)))
-        self._by_id[id(glyph)] = glyph, number
-        return number
-
-    def _shape(self, shape: Shape) -> int:
-        number = self._shapes.setdefault(shape, len(self._shapes))
-        if number == len(self.tables["shapes"]):
-            self.tables["shapes"].append(list(shape))
-        return number
+        shapes = self._shapes
+        numbers = tuple([shapes.setdefault(shape, len(shapes)) for shape in glyph])
+        self._kept.append(glyph)
+        self._by_id[id(glyph)] = self._glyphs.setdefault(numbers, len(self._glyphs))
+        return self._by_id[id(glyph)]
 
 
 def packed(scene: Scene) -> dict[str, Any]:

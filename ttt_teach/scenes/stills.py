@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ttt_teach.errors import InputError
+from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.protocol import Game, State
 from ttt_teach.games.wrappers import score_at_limit
 from ttt_teach.notation import as_note, counted, number
@@ -19,25 +20,25 @@ from ttt_teach.trace.trace import Trace
 MAX_WHOLE_NODES = 1000
 _MOST_WIDTH = 19_000  # PDF readers stop at 200 inches.
 _SLIDE_WIDTH = 2400  # Any wider, and a game's small boards cannot be read on a slide.
-_CAPTION_WIDTH = 660
+CAPTION_WIDTH = 660
 # The same for every tree: room that fitted the answers would hint at them.
 _ROOM_TO_WRITE = TextRoom(value=30)
 
 
 class Whole(NamedTuple):
-    outline: TreeLayout
-    look: Callable[[PlacedNode], NodeStyle]
+    layout: TreeLayout
+    style_of: Callable[[PlacedNode], NodeStyle]
 
     def scene(self) -> Scene:
-        return self.outline.scene(self.look)
+        return self.layout.scene(self.style_of)
 
 
 class Folded(NamedTuple):
     tree: FoldedTree
-    moment: TreeAtStep
+    now: TreeAtStep
 
     def scene(self) -> Scene:
-        return self.tree.scene(self.moment)
+        return self.tree.scene(self.now)
 
 
 class Still(NamedTuple):
@@ -47,7 +48,7 @@ class Still(NamedTuple):
     description: str
 
     def scene(self) -> Scene:
-        return captioned(self.view.scene(), self.title, *self.notes, width=_CAPTION_WIDTH)
+        return captioned(self.view.scene(), self.title, *self.notes, width=CAPTION_WIDTH)
 
     def uncaptioned(self) -> "Still":
         return self._replace(title="", notes=())
@@ -56,25 +57,25 @@ class Still(NamedTuple):
 def blank_still(game: Game, state: State, depth: int | None = None, title: str = "") -> Still:
     """The question alone: who moves where, and the scores at the leaves."""
     try:
-        outline = TreeLayout(game, state, _ROOM_TO_WRITE, depth=depth, max_nodes=MAX_WHOLE_NODES)
-        _require_fit(outline)
+        layout = TreeLayout(game, state, _ROOM_TO_WRITE, depth=depth, max_nodes=MAX_WHOLE_NODES)
+        _require_fit(layout)
     except TooManyToDraw as error:
         raise InputError(
             f"{error} A blank tree is drawn whole, so start from a later position or limit the "
             "depth. A solved tree of this size is folded."
         ) from None
-    look = partial(given_look, game)
-    leaves = sum(spot.at.is_leaf for spot in outline.root.walk())
-    size = f"{counted(len(outline.rows) - 1, 'ply', 'plies')}, {counted(leaves, 'leaf', 'leaves')}"
-    return Still(Whole(outline, look), title, (), f"An unsolved game tree: {size}")
+    style_of = partial(_given_style, game)
+    leaves = sum(node.arrival.is_leaf for node in layout.root.walk())
+    size = f"{counted(len(layout.rows) - 1, 'ply', 'plies')}, {counted(leaves, 'leaf', 'leaves')}"
+    return Still(Whole(layout, style_of), title, (), f"An unsolved game tree: {size}")
 
 
-def given_look(game: Game, spot: PlacedNode) -> NodeStyle:
+def _given_style(game: Game, node: PlacedNode) -> NodeStyle:
     """A node before any search: only a leaf has a number."""
     label = ""
-    if spot.at.is_leaf:
+    if node.arrival.is_leaf:
         try:
-            label = number(score_at_limit(game, spot.at.state))
+            label = number(score_at_limit(game, node.arrival.state))
         except InputError:  # A search that skips this node does not need its estimate.
             label = "?"
     return NodeStyle("done", label, edge="edge-done")
@@ -88,33 +89,35 @@ class SearchStills:
         self._tree: WholeTree | FoldedTree
         try:
             self._tree = WholeTree(trace, windows=True, max_nodes=MAX_WHOLE_NODES)
-            outline = self._tree.outline
-            _require_fit(outline, _MOST_WIDTH if outline.painter.tree else _SLIDE_WIDTH)
+            layout = self._tree.layout
+            _require_fit(layout, _MOST_WIDTH if tree_of(trace.setup.game) else _SLIDE_WIDTH)
         except TooManyToDraw:
-            self._tree = FoldedTree(trace)
+            self._tree = FoldedTree(trace, CAPTION_WIDTH)
 
     def at(self, index: int) -> Still:
-        moment = TreeAtStep(self._trace, index)
-        step, place = moment.step, f"{index:,} of {len(self._trace) - 1:,}"
+        now = TreeAtStep(self._trace, index)
+        step, place = now.step, f"{index:,} of {len(self._trace) - 1:,}"
         notes = (
             step.text,
             f"Step {place} · {counts(step.nodes, step.leaves, step.cutoffs, step.table_hits)}",
         )
+        return Still(
+            self._view(now), self._title, notes, f"{self._title}; step {place}. {step.text}"
+        )
+
+    def _view(self, now: TreeAtStep) -> Whole | Folded:
         if isinstance(self._tree, FoldedTree):
-            view: Whole | Folded = Folded(self._tree, moment)
-        else:
-            view = Whole(self._tree.outline, partial(self._tree.look, moment=moment))
-        return Still(view, self._title, notes, f"{self._title}; step {place}. {step.text}")
+            return Folded(self._tree, now)
+        return Whole(self._tree.layout, partial(self._tree.style, now=now))
 
     def solved(self) -> Still:
         trace, tree = self._trace, self._tree
-        moment = TreeAtStep(trace, len(trace) - 1)
+        now = TreeAtStep(trace, len(trace) - 1)
         answer, size = (
-            moment.step.text,
+            now.step.text,
             counts(trace.nodes, trace.leaves, trace.cutoffs, trace.table_hits),
         )
         if isinstance(tree, FoldedTree):
-            view: Whole | Folded = Folded(tree, moment)
             key = "The tree is too large to draw whole. "
             if trace.root.best_child:
                 key += f"The thick line is {_line_name(trace)}; each branch beside it is "
@@ -122,10 +125,9 @@ class SearchStills:
                 key += "Each branch is "
             key += "folded into its value and its count of nodes."
         else:
-            view = Whole(tree.outline, partial(tree.look, moment=moment))
             key = self._key(tree)
         notes = answer, size, key, *map(as_note, trace.notes)
-        return Still(view, self._title, notes, f"{self._title}. {answer} {size}")
+        return Still(self._view(now), self._title, notes, f"{self._title}. {answer} {size}")
 
     def _key(self, tree: WholeTree) -> str:
         """Explains only the marks that the picture has."""
@@ -147,6 +149,6 @@ def _line_name(trace: Trace) -> str:
     return "best play" if is_best_play(trace) else "the play that this search expects"
 
 
-def _require_fit(outline: TreeLayout, width: int = _MOST_WIDTH) -> None:
-    if outline.width > width:
+def _require_fit(layout: TreeLayout, width: int = _MOST_WIDTH) -> None:
+    if layout.width > width:
         raise TooManyToDraw(f"The tree would be more than {width:,} pixels wide.")

@@ -22,6 +22,7 @@ from ttt_teach.trace.recording import SearchSetup, count_between
 
 Kind: TypeAlias = Literal["enter", "leaf", "update", "cutoff", "return"]
 _MIRRORED = {"≤": "≥", "≥": "≤"}
+_KEPT_CHILDREN = 64
 
 
 class Bound(Enum):
@@ -60,13 +61,21 @@ class Visit:
         self.action: Action = parent.actions[rank] if parent else None
         self.state: State = self.game.result(parent.state, self.action) if parent else setup.state
         self.first_row = self.recording.first_row(self.row)
-        self._latest_child: Visit | None = None
+        self.is_leaf = self.first_row == self.row
+        self._children: dict[int, Visit] = {}
+        self._opened: Visit | None = None  # The child that keeps its own children.
 
     def child(self, rank: int) -> Visit:
-        # One child is kept: neighbouring steps share their path, and memory stays flat.
-        child = self._latest_child
-        if child is None or child.rank != rank:
-            child = self._latest_child = Visit(self.setup, self.replay, self, rank)
+        if child := self._children.get(rank):
+            return child
+        # Only one path keeps its children: neighbouring steps share them, and memory stays flat.
+        if (parent := self.parent) and parent._opened is not self:
+            if parent._opened:
+                parent._opened._children, parent._opened._opened = {}, None
+            parent._opened = self
+        if len(self._children) >= _KEPT_CHILDREN:
+            self._children.clear()
+        child = self._children[rank] = Visit(self.setup, self.replay, self, rank)
         return child
 
     @property
@@ -124,10 +133,6 @@ class Visit:
         if self.is_leaf or not drops_moves(self.game):
             return 0
         return len(own_rules(self.game).actions(self.state)) - len(self.actions)
-
-    @property
-    def is_leaf(self) -> bool:
-        return self.first_row == self.row
 
     @property
     def is_table_hit(self) -> bool:
@@ -220,9 +225,11 @@ class Step:
     answered: int  # How many of that node's children have given it their value.
 
     @classmethod
-    def find(cls, root: Visit, index: int) -> Step:
-        """Walks down from the root, into whichever child's steps include `index`."""
-        visit, steps_before = root, root.recording.steps_before
+    def find(cls, visit: Visit, index: int) -> Step:
+        """Climbs from `visit` as far as it must, then walks down to the step of that index."""
+        while visit.parent and not visit.first_step <= index <= visit.last_step:
+            visit = visit.parent
+        steps_before = visit.recording.steps_before
         while index != visit.first_step:
             rows = visit.child_rows
             rank = bisect_left(rows, index - visit.depth, key=lambda row: steps_before(row + 1))
@@ -382,7 +389,7 @@ class Replay(ABC):
             return ""
         # A child worth "at most 2" gives MAX no guarantee of 2.
         sure = Bound.AT_LEAST if visit.player == MAX else Bound.AT_MOST
-        child = Visit(visit.setup, self, visit, rank)
+        child = visit.child(rank)
         return sure.label(child.value) if child.bound in (Bound.EXACT, sure) else ""
 
 

@@ -22,6 +22,7 @@ class Trace(Sequence[Step]):
         self.setup, self.replay = setup, replay
         freeze(setup.game)
         self.root = Visit(setup, replay)
+        self._latest = self.root  # The next step that is asked for is usually near the last.
         self.value = self.root.value
         self.nodes = self.root.nodes
         self.leaves = setup.recording.leaves_before(self.nodes)
@@ -105,7 +106,9 @@ class Trace(Sequence[Step]):
             return [self[each] for each in range(len(self))[index]]
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"There is no step {index}: they run from 0 to {len(self) - 1:,}.")
-        return Step.find(self.root, index % len(self))
+        step = Step.find(self._latest, index % len(self))
+        self._latest = step.visit
+        return step
 
     def __contains__(self, step: object) -> bool:
         return isinstance(step, Step) and step.index < len(self) and self[step.index] == step

@@ -4,6 +4,7 @@ import anywidget
 import traitlets
 
 from ttt_teach.scenes.comparison import Comparison
+from ttt_teach.scenes.frames import FULL_WIDTH
 from ttt_teach.scenes.scene import Scene, packed
 from ttt_teach.trace.trace import Trace
 from ttt_teach.web.assets import script, stylesheet
@@ -19,7 +20,7 @@ class Compare(HasStill, anywidget.AnyWidget):
     _view = traitlets.Dict().tag(sync=True)
 
     def __init__(self, *traces: Trace) -> None:
-        self._comparison = Comparison(traces)
+        self._comparison = Comparison(traces, FULL_WIDTH)
         super().__init__()
         self.on_msg(self._navigate)
         self._show()

@@ -35,15 +35,15 @@ class SolvedTree:
 
     def scene(self, selected: int | None) -> Scene:
         if not (whole := self._whole):
-            return FoldedTree(self.trace).scene(self._moment)
+            return FoldedTree(self.trace, FULL_WIDTH).scene(self._moment)
 
         def look(spot: PlacedNode) -> NodeStyle:
-            state = spot.at.state
-            return whole.look(spot, self._moment)._replace(
+            state = spot.arrival.state
+            return whole.style(spot, self._moment)._replace(
                 is_current=state == selected, target=state
             )
 
-        return whole.outline.scene(look)
+        return whole.layout.scene(look)
 
 
 def node_form(tree: Tree, state: int) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ttt_teach.practice.attempt import Attempt, Exam, Reply, Tally
 from ttt_teach.practice.generator import Recipe, generate
 from ttt_teach.practice.guided import Guided
 from ttt_teach.practice.key import AnswerKey, problem_conventions
-from ttt_teach.scenes.frames import SearchFrames, heading
+from ttt_teach.scenes.frames import FULL_WIDTH, SearchFrames, heading
 from ttt_teach.scenes.scene import Scene, captioned
 from ttt_teach.web.assets import script, stylesheet
 from ttt_teach.widgets.practice_view import attempt_view
@@ -115,7 +115,7 @@ class Practice(HasStill, anywidget.AnyWidget):
                 seed, self._next_seed = self._next_seed, (self._next_seed + 1) % 2**64
                 self._start(AnswerKey(generate(self._recipe, seed), self._recipe.conventions), seed)
             case "stepper" | "page":
-                self._reel = self._reel or SearchFrames(attempt.key.trace)
+                self._reel = self._reel or SearchFrames(attempt.key.trace, FULL_WIDTH)
                 cover = self._reel.header(PAGE_SIZE) if message["action"] == "stepper" else None
                 number = message.get("page", (attempt.step or 0) // PAGE_SIZE)
                 page = self._reel.page(number, PAGE_SIZE)
