@@ -53,7 +53,7 @@ def test_most_hurried_texts_are_simply_read():
         except InputError:
             return False
 
-    assert sum(map(is_read, texts("hurried.json"))) >= 53
+    assert sum(map(is_read, texts("hurried.json"))) >= 59
 
 
 @pytest.mark.parametrize(

@@ -149,6 +149,8 @@ def _form(
         following and is_named_row(source, line) and is_named_row(source, following)
     ):
         return "rows"
+    if re.match(r"\w++, *+\w++ *+=", text):  # Constants: MAX, MIN = 1000, -1000.
+        return None
     # A line with leaves is never set aside as a title.
     leaves = _VALUE.pattern + rf"[\d.]*+[ \t,;]++[{SIGNS}]?(?:[\d.∞]|(?i:inf)\b)"
     return "outline" if re.search(leaves if following else _VALUE, text) else None
@@ -170,7 +172,7 @@ def _bracket_start(line: Line) -> int | None:
     # From the name of the outermost call: "Evaluate max(min(3, 5), 2)".
     call = re.search(rf"\b{PLAYER_TAG}\(", text[: plain.start() + 1])
     start = call.start() if call else plain.start()
-    prose = re.sub(r"\([\w ]+\)|^\w{1,3}\)", " a ", text[:start])
+    prose = re.sub(r"\([\w ]+\)|\[\d+ [a-z]+\]|^\w{1,3}\)", " a ", text[:start])
     if re.fullmatch(r"\d{1,2}\. +|[-*•>] +", prose):
         return line.start + start
     is_data = re.search(r"[\[\](){}]", prose) or re.match(

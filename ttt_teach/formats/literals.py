@@ -21,6 +21,7 @@ from ttt_teach.games.tree import Node
 _HOLDERS = ("tree", "nested", "leaves", "succs", "successors", "graph", "edges")
 _DEFINERS = ("define", "def", "defvar", "defparameter", "setq", "setf", "quote")
 _CONSTRUCTORS = ("tree", "ttt_teach.tree", "np.array", "numpy.array", "array")
+_MAKERS = (*_CONSTRUCTORS, "dict", "list", "set", "tuple")
 _SEARCH = re.compile(r"(?i)(?:\w*(?:mini_?max|negamax|expecti\w*|alpha_?beta)\w*|solve|search)")
 _SETTING_KEY = re.compile(r"root|start|initial|first|turn|to_move|\w*player|branching\w*")
 # A declaration made of these words says only "here is the tree". Any other is echoed.
@@ -47,7 +48,10 @@ class _Code:
 
     def read(self, statements: list[Statement]) -> Node | Graph:
         source = self.source
-        fields = [field for statement in statements for field in self._opened(statement)]
+        lists = {each.name.text for each in statements if each.name and _is_data(each.value)}
+        uses = {s.start: s.value.end for s in statements[1:] if _is_use(s.value, lists)}
+        source.set_aside(uses.items(), "code")
+        fields = [field for s in statements if s.start not in uses for field in self._opened(s)]
         fields = [field for field in fields if not self._is_setting(field)]
         groups = [field for field in fields if isinstance(field.value, Group)]
         if not groups:
@@ -101,9 +105,6 @@ class _Code:
             return [statement]
         first, *rest = item.items
         head = item.head.text.lower() if item.head else ""
-        if _SEARCH.fullmatch(head) and not any(isinstance(each, Group) for each in item.items):
-            self.source.set_aside([(start, item.end)], "code")  # A call that uses the tree.
-            return []
         is_call = head in _CONSTRUCTORS or _SEARCH.fullmatch(head)
         if is_call and isinstance(first, Group) and not any(isinstance(o, Group) for o in rest):
             options = []
@@ -190,7 +191,7 @@ class _Code:
             graph.add_children(span, key.text, [self._edge(graph, edge) for edge in item.items])
             if item.head and (player := player_tag_in(item.head.text)):
                 entry.player = player
-            elif item.head and item.head.text not in ("dict", "list", "set", "tuple"):
+            elif item.head and item.head.text not in _MAKERS:
                 self.prose.append((item.head.at, item.head.end))
         elif isinstance(item, Atom) and (value := number_in(item.text)) is not None:
             graph.add_value(span, key.text, value)
@@ -286,6 +287,17 @@ def _joined(source: Source, statements: list[Statement]) -> list[Statement]:
     )
     whole = Group(values[0].at, "[", None, values, has_commas=True, end=end)
     return [statements[0]._replace(value=whole), *statements[len(values) :]]
+
+
+def _is_data(item: Item) -> bool:
+    head = item.head.text.lower() if isinstance(item, Group) and item.head else ""
+    return isinstance(item, Group) and (not head or head in _MAKERS or bool(player_tag_in(head)))
+
+
+def _is_use(item: Item, lists: set[str]) -> bool:
+    """Whether it is a call on what is declared elsewhere, as in minimax(tree) or len(scores)."""
+    words = (each.text for each in walk(item) if isinstance(each, Atom))
+    return isinstance(item, Group) and not _is_data(item) and len(lists.intersection(words)) == 1
 
 
 def _is_edge_list(field: Statement) -> bool:

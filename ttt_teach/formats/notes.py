@@ -39,13 +39,13 @@ def notes_on(tree: Tree, settings: Settings, *, doubt_nodes: bool) -> list[str]:
     ]
     if (more := len(source.notes) - _MOST_DOUBTS) > 0:
         doubts.append(f"There are {more:,} more such places.")
+    if doubt_nodes:
+        doubts += filter(None, [_flat(tree, settings), _player_in_name(tree), _weights(tree)])
     risky = [(aside, text) for aside, text in ignored if aside.kind != "remark"]
     for is_in, subject, advice in _risks(tree, settings):
         if found := next(((aside, text) for aside, text in risky if is_in(text)), None):
             place, text = source.line_of(found[0].start), shortened(found[1], 60)
             doubts.append(f"{place}: “{text}” {subject}, but was not used. {advice}")
-    if doubt_nodes:
-        doubts += filter(None, [_flat(tree, settings), _player_in_name(tree), _weights(tree)])
     echo = [_echo([text for _, text in ignored])] if ignored else []
     return [printable(note) for note in doubts + echo]
 
