@@ -36,10 +36,10 @@ from ttt_teach.search.move_values import move_values as move_values
 from ttt_teach.search.negamax import negamax as negamax
 from ttt_teach.solution.worked import worked_solution as worked_solution
 from ttt_teach.trace.trace import Trace as Trace
-from ttt_teach.widgets.compare import Compare as Compare
-from ttt_teach.widgets.play import Play as Play
-from ttt_teach.widgets.practice import Practice as Practice
-from ttt_teach.widgets.predict import Predict as Predict
 from ttt_teach.widgets.report import check as check
 from ttt_teach.widgets.stepper import Stepper as Stepper
-from ttt_teach.widgets.tree_lab import TreeLab as TreeLab
+from ttt_teach.widgets.views import Compare as Compare
+from ttt_teach.widgets.views import Play as Play
+from ttt_teach.widgets.views import Practice as Practice
+from ttt_teach.widgets.views import Predict as Predict
+from ttt_teach.widgets.views import TreeLab as TreeLab

@@ -3,7 +3,7 @@ import re
 from tests.lessons.prose import check_claims, markdown
 from tests.oracle import tree_value
 from ttt_teach import alphabeta, read_tree
-from ttt_teach.widgets.lab_trees import EXAMPLES
+from ttt_teach.presenters.tree_editor import EXAMPLES
 
 HOMEWORK = [[6, 9, 7], [4, 11, 2], [8, 5, 10]]
 TIED = [[5, 8], [5, 2, 9], [7, 5, 6]]

@@ -2,15 +2,10 @@ import json
 
 import pytest
 
+from tests.widgets.messages import act, state
 from ttt_teach import InputError, Practice, Tree, random_tree
 
 NESTED = [[3, 12], [2, 4]]
-
-
-def act(practice, action, **details):
-    message = {"action": action, "edition": practice._view["edition"], **details}
-    practice._receive(practice, message, [])
-    return practice._view
 
 
 @pytest.mark.parametrize("tree", [NESTED, Tree(NESTED), "((3 12) (2 4))", "3 12 2 4"])
@@ -41,22 +36,22 @@ def test_nothing_shown_depends_on_the_answer(mode):
             for shape in mark.glyph
             if shape[0] == "text" and shape[-1] != str(leaf)
         )
-        view = json.dumps(practice._view).replace(f"leaf {leaf}", "").replace(f'"{leaf}"]', '"1"]')
+        view = json.dumps(state(practice)).replace(f"leaf {leaf}", "").replace(f'"{leaf}"]', '"1"]')
         views.append((view, words))
     assert views[0] == views[1]
 
 
 def test_a_late_message_does_not_answer_the_next_question():
     practice = Practice(NESTED, algorithm="minimax")
-    stale = practice._view["edition"]
-    act(practice, "edit", field="value:1", text="3")
+    stale = state(practice)["version"]
+    act(practice, "edit", "value:1", "3")
     act(practice, "check")
-    assert act(practice, "hint", edition=stale)["reply"]["title"] == "Right."
+    assert act(practice, "hint", version=stale)["reply"]["title"] == "Right."
     assert practice.score == (1, 1)
 
 
 def test_an_error_in_a_callback_is_shown():
-    view = act(Practice(NESTED), "edit", field="value:99", text="3")
+    view = act(Practice(NESTED), "edit", "value:99", "3")
     assert view["reply"]["title"] == "That did not work."
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.checker.corpus import PROGRAMS, module_from
 from ttt_teach import Stepper, check
-from ttt_teach.widgets.report_view import ReportView
+from ttt_teach.presenters.report import ReportPresenter
 
 ONE_OF_EACH = {
     (program.mistake, "def winner" in program.source): program.name
@@ -20,8 +20,8 @@ def report_on(name):
 
 
 def opened_at(report):
-    _verdict, pair = ReportView(report).children
-    return [stepper.trace[stepper.step] for stepper in pair.children]
+    steppers = ReportPresenter(report).steppers.values()
+    return [stepper.trace[stepper.step] for stepper in steppers]
 
 
 def test_checking_loads_no_jupyter():
@@ -61,7 +61,11 @@ def test_with_the_same_visits_it_opens_at_the_first_wrong_value():
 
 def test_a_learners_line_is_not_called_best_play():
     trace = report_on("c_upper_case_player").trace
-    assert Stepper(trace)._reel.frame(len(trace) - 1).sentence.endswith("its answer came from.")
+    assert (
+        Stepper(trace)
+        ._presenter.frames.frame(len(trace) - 1)
+        .sentence.endswith("its answer came from.")
+    )
 
 
 def test_a_node_that_raised_shows_no_number():

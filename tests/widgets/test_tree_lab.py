@@ -1,4 +1,3 @@
-import json
 from contextlib import suppress
 
 import pytest
@@ -7,18 +6,13 @@ from hypothesis import strategies as st
 
 from tests.cases import each_case
 from tests.oracle import tree_value
+from tests.widgets.messages import act
 from ttt_teach import InputError, Tree, TreeLab, load_tree, read_tree
 from ttt_teach.games.tree_edits import pinned
-from ttt_teach.widgets.lab_editor import Editor, Options
-from ttt_teach.widgets.lab_trees import EXAMPLES, full_tree
+from ttt_teach.presenters.tree_editor import EXAMPLES, Editor, full_tree
+from ttt_teach.search.conventions import Conventions
 
 TIED = [[4, 6], [4, 1]]
-
-
-def act(lab, action, *arguments):
-    """Does what the browser would ask for, and gives what the browser would get."""
-    lab._receive(None, {"action": action, "arguments": arguments}, None)
-    return json.loads(json.dumps(lab._bench.shown, allow_nan=False))
 
 
 @pytest.mark.parametrize("tree", [TIED, Tree(TIED), "Branching: 2\n4 6 4 1", b"((4 6) (4 1))"])
@@ -29,10 +23,10 @@ def test_it_takes_a_tree_lists_or_text(tree):
 
 @each_case("tree_forms.json", "form", lambda case: "tree" in case and "branching" not in case)
 def test_every_form_can_be_pasted(case):
-    editor = Editor([0], Options())
+    editor = Editor([0], Conventions())
     editor.type_text(case["text"])
-    assert editor.draft.fault == ""
-    assert editor.draft.tree.nested == read_tree(case["text"]).nested
+    assert editor.revision.fault == ""
+    assert editor.tree.nested == read_tree(case["text"]).nested
 
 
 def test_a_typo_loses_neither_the_tree_nor_the_text():
@@ -65,27 +59,27 @@ CHANGES = st.sampled_from(
 
 @given(st.sampled_from(list(EXAMPLES.values())), st.lists(CHANGES, min_size=8, max_size=25))
 def test_after_any_edits_the_text_is_the_tree_and_undo_leads_back(text, changes):
-    editor = Editor(text, Options())
+    editor = Editor(text, Conventions())
     editor.select(())
     for name, *arguments in changes:
         with suppress(InputError):
             getattr(editor, name)(*arguments)
-        assert pinned(read_tree(editor.draft.text)) == pinned(editor.draft.tree)
+        assert pinned(read_tree(editor.revision.text)) == pinned(editor.tree)
         assert editor.selected_state is not None
-    last = editor.draft.text
+    last = editor.revision.text
     while editor.past:
         editor.undo()
-    assert editor.draft.text == text
+    assert editor.revision.text == text
     while editor.future:
         editor.redo()
-    assert editor.draft.text == last
+    assert editor.revision.text == last
 
 
 def test_chance_switches_to_expectiminimax_and_back():
     lab = TreeLab(TIED, algorithm="negamax")
     act(lab, "select", 1)
     shown = act(lab, "field", "player", "chance")
-    assert shown["options"]["algorithm"] == "expectiminimax" and lab.trace.value == 5
+    assert shown["conventions"]["algorithm"] == "expectiminimax" and lab.trace.value == 5
     act(lab, "field", "probabilities", "25%, 3/4")
     assert lab.trace.value == 5.5
     assert "sum to 0.9" in act(lab, "field", "probabilities", "0.5 0.4")["error"]
@@ -143,5 +137,5 @@ def test_saving_replaces_only_its_own_unchanged_file(tmp_path):
 
 def test_an_unexpected_error_is_shown(monkeypatch):
     lab = TreeLab()
-    monkeypatch.setattr(lab._editor, "undo", lambda: 1 / 0)
+    monkeypatch.setattr(lab._presenter.editor, "undo", lambda: 1 / 0)
     assert "ZeroDivisionError" in act(lab, "undo")["error"]

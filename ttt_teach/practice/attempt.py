@@ -35,8 +35,8 @@ class Attempt(ABC):
     unit: str  # What the tally counts.
     welcome: str
 
-    def __init__(self, key: AnswerKey, tally: Tally) -> None:
-        self.key, self.layout, self.tally = key, roomiest_layout(key, FULL_WIDTH), tally
+    def __init__(self, key: AnswerKey, tally: Tally, width: int = FULL_WIDTH) -> None:
+        self.key, self.layout, self.tally = key, roomiest_layout(key, width), tally
         self.entries: Entries = {}
         self.verdicts: dict[Field, Verdict] = {}
         self.reply = Reply(text=self.welcome)

@@ -1,1 +1,1 @@
-"""What each view holds and does: a message in, state out, and no Jupyter."""
+"""What each view holds and does: a message in, state out. A host carries both."""

@@ -12,12 +12,8 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+\.js)";\n', re.MULTILINE)
 _DARK_HOSTS = '[data-jp-theme-light="false"] .ttt, .vscode-dark .ttt, [theme="dark"] .ttt'
 
 
-@cache
-def script(entry: str | Path) -> str:
-    """`entry` after the modules that it imports, since a widget's code cannot import a file.
-
-    The modules then share one scope, so their top-level names must differ.
-    """
+def _modules(*entries: str | Path) -> dict[Path, str]:
+    """The code of each entry and of all that it imports, with a module after those it needs."""
     modules: dict[Path, str] = {}
 
     def add(file: Path) -> None:
@@ -25,10 +21,27 @@ def script(entry: str | Path) -> str:
             code = file.read_text(encoding="utf-8")
             for imported in _IMPORT.findall(code):
                 add((file.parent / imported).resolve())
-            modules[file] = re.sub(r"(?m)^export (?!default)", "", _IMPORT.sub("", code))
+            modules[file] = re.sub(r"(?m)^export ", "", _IMPORT.sub("", code))
 
-    add((SHARED / entry).resolve())
-    return "\n".join(modules.values())
+    for entry in entries:
+        add((SHARED / entry).resolve())
+    return modules
+
+
+@cache
+def script(*entries: str | Path) -> str:
+    """The modules as one, since a widget's code cannot import a file.
+
+    They then share one scope, so their top-level names must differ.
+    """
+    return "\n".join(_modules(*entries).values())
+
+
+@cache
+def stylesheet_for(entry: str) -> str:
+    """The rules of a view: for each of its modules, the CSS file of that name if there is one."""
+    sheets = (module.with_suffix(".css") for module in _modules(entry))
+    return stylesheet(*filter(Path.exists, sheets))
 
 
 @cache

@@ -1,6 +1,6 @@
-// A board's picture with a real button over each square. See explain/board_view.py.
+// A board's picture with a real button over each square. See scenes/boards.py.
 
-import { element } from "./dom.js";
+import { element, useKeys } from "./dom.js";
 import { paint } from "./painter.js";
 
 /**
@@ -20,7 +20,7 @@ export class Board {
     this.grid = element("div", { class: "ttt-squares" });
     const named = { role: "group", "aria-label": "Board" };
     this.root = element("div", { class: "ttt-board", ...named }, this.picture, this.grid);
-    this.grid.addEventListener("keydown", (event) => this.onKey(event));
+    useKeys(this.grid, (event) => this.actionFor(event));
   }
 
   /** @param {BoardView} view */
@@ -51,12 +51,10 @@ export class Board {
   }
 
   /** @param {KeyboardEvent} event */
-  onKey(event) {
+  actionFor(event) {
     const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -this.columns, ArrowDown: this.columns };
     const move = Object.entries(moves).find(([key]) => key === event.key);
-    if (!move) return;
-    event.preventDefault();
-    event.stopPropagation();
-    this.buttons[this.buttons.findIndex((square) => square.tabIndex === 0) + move[1]]?.focus();
+    const at = this.buttons.findIndex((square) => square.tabIndex === 0);
+    return move && (() => this.buttons[at + move[1]]?.focus());
   }
 }

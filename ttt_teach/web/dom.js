@@ -47,23 +47,72 @@ export function noteLines(notes) {
 }
 
 /**
- * A widget's outermost element. JupyterLab would otherwise take Up, Down and the letter keys.
+ * A named group of controls, with the shared styles.
  * @param {string} className
  * @param {string} name
+ * @param {Node[]} children
  */
-export function widgetRoot(className, name) {
-  const root = element("div", {
-    class: `ttt ${className}`,
-    role: "group",
-    "aria-label": name,
-    "data-lm-suppress-shortcuts": "true",
+export function widgetRoot(className, name, ...children) {
+  const named = { class: `ttt ${className}`, role: "group", "aria-label": name };
+  return element("div", named, ...children);
+}
+
+/**
+ * How a view takes a key. The page gets every key for which `actionFor` gives nothing.
+ * @param {HTMLElement} area
+ * @param {(event: KeyboardEvent) => (() => unknown) | null | undefined} actionFor
+ */
+export function useKeys(area, actionFor) {
+  area.addEventListener("keydown", (event) => {
+    const action = actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
   });
-  // Even so, JupyterLab acts on keys pressed in a control, unless it never sees them.
-  root.addEventListener("keydown", (event) => {
-    const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
-    const isField = /** @type {Element} */ (event.target).matches("input, textarea");
-    const isForLab = ctrlKey || metaKey || altKey || key === (shiftKey ? "Enter" : "Escape");
-    if (isField || !isForLab) event.stopPropagation();
-  });
-  return root;
+}
+
+/**
+ * Gives `row` a button for each label. It reuses those that it has, so a press is never lost.
+ * @param {HTMLElement} row
+ * @param {string[]} labels
+ * @param {(index: number) => void} onPick
+ */
+export function showButtons(row, labels, onPick) {
+  while (row.children.length > labels.length) row.lastElementChild?.remove();
+  for (const [index, label] of labels.entries()) {
+    const shown = row.children[index] ?? row.appendChild(button(label, () => onPick(index)));
+    shown.textContent = label;
+  }
+  row.hidden = labels.length === 0;
+}
+
+/** A list to choose from, whose values can be of any type. */
+export class Menu {
+  /**
+   * @param {string} name
+   * @param {(value: any) => void} onChoose
+   */
+  constructor(name, onChoose = () => {}) {
+    /** @type {[value: any, label: string][]} */
+    this.options = [];
+    this.root = element("select", { "aria-label": name });
+    this.root.addEventListener("change", () => onChoose(this.value));
+  }
+
+  get value() {
+    return this.options[this.root.selectedIndex]?.[0];
+  }
+
+  /**
+   * @param {[value: any, label: string][]} options
+   * @param {any} [chosen] If left out, the user's choice stays for as long as the options do.
+   */
+  show(options, chosen) {
+    if (JSON.stringify(options) !== JSON.stringify(this.options)) {
+      this.options = options;
+      this.root.replaceChildren(...options.map(([value, label]) => new Option(label, `${value}`)));
+    }
+    if (chosen !== undefined) this.root.value = `${chosen}`;
+  }
 }

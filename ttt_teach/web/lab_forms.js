@@ -1,6 +1,6 @@
-// TreeLab's rows of fields: the selected node, a random tree, saving, and the search's options.
+// TreeLab's fields: a random tree, saving, the conventions, the selected node, and the text.
 
-import { button, element, enable } from "./dom.js";
+import { button, element, enable, Menu, useKeys } from "./dom.js";
 
 /**
  * @typedef {(action: string, ...values: any[]) => void} Send
@@ -10,14 +10,7 @@ import { button, element, enable } from "./dom.js";
  * }} NodeFields
  */
 
-/**
- * @param {string} name
- * @param {Record<string, string>} choices Each label by its value.
- */
-export function labSelect(name, choices) {
-  const options = Object.entries(choices).map(([value, label]) => new Option(label, value));
-  return element("select", { "aria-label": name }, ...options);
-}
+const PAUSE_MS = 300;
 
 /**
  * @param {number} size
@@ -40,9 +33,9 @@ export function labRow(name, ...children) {
  * @param {HTMLButtonElement} control
  */
 function pressOnEnter(row, control) {
-  row.addEventListener("keydown", ({ key, target }) => {
-    if (key === "Enter" && target instanceof HTMLInputElement) control.click();
-  });
+  useKeys(row, ({ key, target }) =>
+    key === "Enter" && target instanceof HTMLInputElement ? () => control.click() : null,
+  );
   return row;
 }
 
@@ -78,52 +71,45 @@ export class SaveForm {
   }
 }
 
-export class OptionsForm {
+export class ConventionsForm {
   /** @param {Send} send */
   constructor(send) {
-    this.selects = {
-      algorithm: labSelect("Algorithm", {
-        alphabeta: "Alpha-beta",
-        minimax: "Minimax",
-        negamax: "Negamax",
-        expectiminimax: "Expectiminimax",
-      }),
-      prune_on_tie: labSelect("Tie rule", { true: "prune if α ≥ β", false: "prune if α > β" }),
-      fail_hard: labSelect("Fail-soft or fail-hard", { false: "fail-soft", true: "fail-hard" }),
-      right_to_left: labSelect("Direction", { false: "left to right", true: "right to left" }),
+    const names = {
+      algorithm: "Algorithm",
+      prune_on_tie: "Tie rule",
+      fail_hard: "Fail-soft or fail-hard",
+      right_to_left: "Direction",
     };
-    for (const [name, select] of Object.entries(this.selects)) {
-      select.addEventListener("change", () =>
-        send("option", name, name === "algorithm" ? select.value : select.value === "true"),
-      );
-    }
-    this.root = labRow("Conventions", ...Object.values(this.selects));
+    this.menus = Object.fromEntries(
+      Object.entries(names).map(([key, name]) => [
+        key,
+        new Menu(name, (value) => send("convention", key, value)),
+      ]),
+    );
+    this.root = labRow("Conventions", ...Object.values(this.menus).map(({ root }) => root));
   }
 
-  /**
-   * @param {Record<string, string | boolean>} options
-   * @param {boolean} hasChance
-   */
-  show(options, hasChance) {
-    const { algorithm, prune_on_tie, fail_hard } = this.selects;
-    for (const [name, select] of Object.entries(this.selects)) select.value = String(options[name]);
-    for (const option of Array.from(algorithm.options)) {
-      option.disabled = hasChance && !option.selected;
-    }
-    prune_on_tie.hidden = fail_hard.hidden = options.algorithm !== "alphabeta";
+  /** @param {import("./link.js").State} state */
+  show({ menus, conventions, prunes, hasChance }) {
+    const { algorithm, prune_on_tie, fail_hard } = this.menus;
+    for (const [key, menu] of Object.entries(this.menus)) menu.show(menus[key], conventions[key]);
+    for (const option of algorithm.root.options) option.disabled = hasChance && !option.selected;
+    prune_on_tie.root.hidden = fail_hard.root.hidden = !prunes;
   }
 }
 
 export class NodeForm {
   /** @param {Send} send */
   constructor(send) {
+    const player = new Menu("Player");
+    player.show(Object.entries({ max: "MAX", min: "MIN", chance: "Chance" }));
     this.value = labInput(4);
     /** @type {Record<string, HTMLInputElement | HTMLSelectElement>} */
     this.inputs = {
       value: this.value,
       name: labInput(5),
       move: labInput(5),
-      player: labSelect("Player", { max: "MAX", min: "MIN", chance: "Chance" }),
+      player: player.root,
       probabilities: labInput(9),
     };
     const words = ["Score", "Name", "Move", "", "Probabilities"];
@@ -168,5 +154,47 @@ export class NodeForm {
     );
     first.focus({ preventScroll: true });
     first.select();
+  }
+}
+
+/** The text box. It tells Python after a pause, and is never overwritten by its own echo. */
+export class TreeText {
+  /** @param {(text: string) => void} onTyped */
+  constructor(onTyped) {
+    this.onTyped = onTyped;
+    this.timer = 0;
+    this.rewrites = -1;
+    this.root = element("textarea", {
+      "aria-label": "Tree as text",
+      placeholder: "Paste or type a tree, such as [[3, 5], [2, 9]]",
+      spellcheck: "false",
+      autocapitalize: "off",
+    });
+    this.root.addEventListener("input", () => {
+      clearTimeout(this.timer);
+      this.timer = window.setTimeout(() => this.flush(), PAUSE_MS);
+    });
+    this.root.addEventListener("blur", () => this.flush());
+  }
+
+  flush() {
+    if (!this.timer) return;
+    clearTimeout(this.timer);
+    this.timer = 0;
+    this.onTyped(this.root.value);
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} rewrites How often something other than typing has changed the text.
+   * @param {number} mostRows
+   */
+  show(text, rewrites, mostRows) {
+    const isTyping = this.timer || this.root === document.activeElement;
+    if ((rewrites !== this.rewrites || !isTyping) && this.root.value !== text) {
+      this.root.value = text;
+    }
+    this.rewrites = rewrites;
+    this.root.rows = Math.max(3, text.split("\n", mostRows).length);
   }
 }

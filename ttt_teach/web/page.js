@@ -1,4 +1,4 @@
-// Connects a StepperView to the pages stored in its own HTML file. See widgets/page.py.
+// Connects a StepperView to the pages stored in its own HTML file. See exports/page.py.
 
 import { StepperView } from "./stepper.js";
 

@@ -1,4 +1,4 @@
-// Keeps the pages of frames that have arrived, and asks for more. See explain/reel.py.
+// Keeps the pages of frames that have arrived, and asks for more. See scenes/frames.py.
 
 /**
  * @typedef {import("./painter.js").Scene} Scene

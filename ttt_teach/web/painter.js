@@ -1,4 +1,4 @@
-// Copies a scene that Python has laid out into SVG. See explain/scene.py and explain/packing.py.
+// Copies a scene that Python has laid out into SVG. See scenes/scene.py.
 
 import { element } from "./dom.js";
 

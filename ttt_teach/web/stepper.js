@@ -1,9 +1,8 @@
 // Steps through frames that Python has prepared. The notebook and the stand-alone page share it.
 
-import { button, element, enable, noteLines, widgetRoot } from "./dom.js";
+import { button, element, enable, noteLines, useKeys, widgetRoot } from "./dom.js";
 import { Pages } from "./pages.js";
 import { Picture } from "./painter.js";
-import { presenterButton } from "./presenter.js";
 import { SidePanel } from "./side_panel.js";
 
 /**
@@ -11,37 +10,65 @@ import { SidePanel } from "./side_panel.js";
  * @typedef {{
  *   heading: string, source: string[], panelName: string, jumps: Jump[], steps: number,
  *   pageSize: number, notes: string[],
- * }} Cover
+ * }} Header
  */
 
 const SPEEDS = { Slow: 3000, Normal: 1400, Fast: 400, Fastest: 50 };
 const PANEL_WIDTH = 352;
 const TALL_TREE = 360; // With the panel under it, a taller one overflows a laptop's window.
+const DESIGN_WIDTH = 950;
 const PATIENCE_MS = 1000;
 /** @type {Record<string, string>} */
 const KEY_NAMES = { ArrowDown: "↓", ArrowUp: "↑" };
 
+/**
+ * Full screen for a projector, with everything enlarged as far as it fits.
+ * @param {HTMLElement} root Goes full screen.
+ * @param {HTMLElement} content Is enlarged.
+ */
+function presentButton(root, content) {
+  const presenting = () => document.fullscreenElement === root;
+  const control = button("Present", () => {
+    if (presenting()) document.exitFullscreen();
+    else root.requestFullscreen();
+  });
+  control.hidden = !document.fullscreenEnabled;
+  const fit = () => {
+    control.textContent = presenting() ? "Stop presenting" : "Present";
+    const largest = Math.min(innerWidth / DESIGN_WIDTH, (innerHeight - 8) / content.offsetHeight);
+    content.style.zoom = presenting() ? String(Math.max(1, Math.floor(largest * 20) / 20)) : "";
+  };
+  const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+  observer.observe(root);
+  observer.observe(content);
+  root.addEventListener("fullscreenchange", () => {
+    fit();
+    root.focus({ preventScroll: true });
+  });
+  return control;
+}
+
 export class StepperView {
   /**
-   * @param {Cover} cover
+   * @param {Header} header
    * @param {(page: number) => void} request To be answered by a call of `receive`.
    * @param {(step: number) => void} onShown
    */
-  constructor(cover, request, onShown = () => {}) {
-    this.cover = cover;
-    this.last = cover.steps - 1;
+  constructor(header, request, onShown = () => {}) {
+    this.header = header;
+    this.last = header.steps - 1;
     this.onShown = onShown;
-    this.pages = new Pages(cover.pageSize, request);
+    this.pages = new Pages(header.pageSize, request);
     this.step = 0;
     this.shownStep = -1;
     /** @type {(() => void)[]} Moves made while a frame was on its way. */
     this.queued = [];
     this.playTimer = 0;
     this.waitTimer = 0;
-    this.waitingText = "Waiting for Python. If the kernel has restarted, run the cell again.";
+    this.waitingText = ""; // For whoever supplies the pages to set.
 
     this.tree = new Picture((step) => this.goTo(step));
-    this.side = new SidePanel(cover.source, cover.panelName, (step) => this.goTo(step));
+    this.side = new SidePanel(header.source, header.panelName, (step) => this.goTo(step));
     this.sentence = element("div", { class: "ttt-sentence", role: "status" });
     this.counts = element("span", { class: "ttt-counts" });
     this.counter = element("span", { class: "ttt-counter" });
@@ -60,7 +87,7 @@ export class StepperView {
       button("Last", () => this.goTo(this.last), "Last step"),
     ];
     this.forward[0].classList.add("ttt-primary");
-    this.jumps = cover.jumps.map(({ label, name }, kind) =>
+    this.jumps = header.jumps.map(({ label, name }, kind) =>
       button(label, () => this.inTurn(() => this.jump(kind)), name),
     );
     this.player = button("Play", () => (this.playTimer ? this.pause() : this.play()));
@@ -72,31 +99,31 @@ export class StepperView {
       this.placePanel();
     });
     this.content = element("div", { class: "ttt-stepper-content" });
-    this.root = widgetRoot("ttt-stepper", `Stepper: ${cover.heading}`);
-    this.presenter = presenterButton(this.root, this.content);
+    this.root = widgetRoot("ttt-stepper", `Stepper: ${header.heading}`);
+    this.present = presentButton(this.root, this.content);
     this.assemble();
   }
 
   assemble() {
-    const jumpKeys = this.cover.jumps.map(
+    const jumpKeys = this.header.jumps.map(
       ({ label, key }) => `${KEY_NAMES[key] ?? key.toUpperCase()} ${label.toLowerCase()}`,
     );
     const keys = ["← → step", ...jumpKeys, "Home, End", "Space play", "F present"].join(" · ");
-    const heading = element("strong", {}, this.cover.heading);
+    const heading = element("strong", {}, this.header.heading);
     const controls = [...this.back, ...this.forward, ...this.jumps, this.player, this.speed];
     const place = element("span", { class: "ttt-place" }, this.slider, this.counter);
     this.content.append(
-      element("div", { class: "ttt-heading" }, heading, this.fold, this.presenter),
+      element("div", { class: "ttt-heading" }, heading, this.fold, this.present),
       this.tree.root,
       this.sentence,
       element("div", { class: "ttt-controls" }, ...controls, place),
       element("div", { class: "ttt-footer" }, this.counts, element("span", {}, keys)),
-      ...noteLines(this.cover.notes),
+      ...noteLines(this.header.notes),
       this.side.root,
     );
     this.root.append(this.content);
     this.root.tabIndex = 0;
-    this.root.addEventListener("keydown", (event) => this.onKey(event));
+    useKeys(this.root, (event) => this.actionFor(event));
     new ResizeObserver(() => requestAnimationFrame(() => this.placePanel())).observe(this.content);
   }
 
@@ -112,32 +139,35 @@ export class StepperView {
   }
 
   /** @param {KeyboardEvent} event */
-  onKey(event) {
+  actionFor(event) {
     const { key, target } = event;
     const hasOwnUse =
       target === this.speed ||
       (target === this.slider && key.startsWith("Arrow")) ||
       (target instanceof HTMLButtonElement && key === " ");
-    if (hasOwnUse || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (hasOwnUse || event.ctrlKey || event.metaKey || event.altKey) return null;
     const [[first, previous], [next, last]] = [this.back, this.forward];
     /** @type {Record<string, HTMLButtonElement>} */
     const controls = {
       ...{ Home: first, ArrowLeft: previous, ArrowRight: next, End: last },
       ...{ PageUp: previous, PageDown: next }, // What a presenter's clicker sends.
-      ...{ " ": this.player, f: this.presenter },
-      ...Object.fromEntries(this.cover.jumps.map((jump, kind) => [jump.key, this.jumps[kind]])),
+      ...{ " ": this.player, f: this.present },
+      ...Object.fromEntries(this.header.jumps.map((jump, kind) => [jump.key, this.jumps[kind]])),
     };
     const control = controls[key.length === 1 ? key.toLowerCase() : key];
-    if (!control) return;
-    event.preventDefault();
-    event.stopPropagation();
-    control.click();
+    return control && (() => control.click());
   }
 
   /** @param {import("./pages.js").Page} page */
   receive(page) {
     this.pages.add(page);
     this.draw();
+  }
+
+  /** The pages have been laid out anew. The frame on screen stays until its page arrives. */
+  forget() {
+    this.pages = new Pages(this.pages.size, this.pages.request);
+    this.shownStep = -1;
   }
 
   /** @param {number} step */
@@ -226,5 +256,62 @@ export class StepperView {
     for (const [kind, control] of this.jumps.entries()) enable(control, jumps[at][kind] !== null);
     this.placePanel();
     this.onShown(this.step);
+  }
+}
+
+/** A StepperView whose pages come from a presenter. See presenters/stepper.py. */
+export class LinkedStepper {
+  /** @param {import("./link.js").Link} link */
+  constructor(link) {
+    this.link = link;
+    this.version = -1;
+    this.width = 0;
+    this.step = -1; // As the presenter has it, or soon will.
+    /** @type {StepperView | null} */
+    this.stepper = null;
+    this.root = element("div");
+    link.measure(this.root);
+  }
+
+  /** @param {import("./link.js").State} state */
+  show({ version, width, header, page }) {
+    const isNew = version !== this.version;
+    if (isNew) {
+      this.stop();
+      this.stepper = new StepperView(
+        header,
+        (number) => this.fetch(number),
+        (step) => this.report(step),
+      );
+      this.stepper.waitingText = this.link.channel.host.words.waiting;
+      this.root.replaceChildren(this.stepper.root);
+    } else if (width !== this.width) this.stepper?.forget();
+    [this.version, this.width] = [version, width];
+    // A new stepper draws nothing until `follow` has told it where to start.
+    if (isNew) this.stepper?.pages.add(page);
+    else this.stepper?.receive(page);
+  }
+
+  /** @param {import("./link.js").State} place */
+  follow({ step }) {
+    this.step = step;
+    this.stepper?.goTo(step);
+  }
+
+  /** @param {number} number */
+  async fetch(number) {
+    const { stepper } = this;
+    const page = await this.link.ask("page", number);
+    if (stepper === this.stepper && page?.width === this.width) stepper?.receive(page);
+  }
+
+  /** @param {number} step */
+  report(step) {
+    if (step !== this.step) this.link.report("step", step, this.link.channel.id);
+    this.step = step;
+  }
+
+  stop() {
+    this.stepper?.pause();
   }
 }

@@ -1,1 +1,1 @@
-"""Notebook views. Python decides what is shown; the JavaScript in static/ draws it."""
+"""The notebook host: each public widget is a presenter, carried by anywidget."""

@@ -7,7 +7,7 @@ from ttt_teach import checker
 
 class Report(checker.Report):
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from ttt_teach.widgets.report_view import ReportView
+        from ttt_teach.widgets.views import ReportView
 
         data, metadata = ReportView(self)._repr_mimebundle_(**options)
         return {**data, "text/plain": repr(self)}, metadata

@@ -1,0 +1,246 @@
+"""Play a game against the computer, then ask why it moved as it did."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from ttt_teach.errors import InputError, as_seed, one_of
+from ttt_teach.games.checked import as_game
+from ttt_teach.games.naming import move_name, side_name
+from ttt_teach.games.protocol import MAX, MIN, Action, Player
+from ttt_teach.games.tictactoe import TicTacToe
+from ttt_teach.notation import counted
+from ttt_teach.play.explanations import Hint, hints, why
+from ttt_teach.play.match import told
+from ttt_teach.play.opponents import LEVELS, NODE_LIMIT, is_solved_at_once
+from ttt_teach.play.review import review
+from ttt_teach.play.series import HUMAN, Series
+from ttt_teach.presenters.presenter import Actions, Json, Presenter
+from ttt_teach.presenters.stepper import StepperPresenter
+from ttt_teach.scenes.boards import Note, Tabletop
+from ttt_teach.scenes.frames import BESIDE_PANEL
+from ttt_teach.scenes.scene import Scene, captioned
+from ttt_teach.trace.recording import SearchTooLarge
+from ttt_teach.trace.trace import Trace
+
+_PLAYERS = (HUMAN, *LEVELS)
+# A menu's options, each as its value and its label.
+_SEATS = [(level, level.capitalize()) for level in _PLAYERS]
+_STRENGTHS = [(None, "a second"), *((n, counted(n, "ply", "plies")) for n in (1, 2, 4, 6))]
+_SCORINGS = [(False, "X's side"), (True, "O's side, ±10")]
+_INVITATION = "After the computer moves, press “Why that move?” to see how it chose."
+_LISTED_MOVES = 10
+_PLAIN_WIDTH = 300  # Of a position that has no board.
+
+
+class PlayPresenter(Presenter):
+    """Each position on the board is a version."""
+
+    perishable = ("pick", "undo", "next")
+
+    def __init__(self, game: object, level: str, you: str, seed: int | None) -> None:
+        super().__init__()
+        rules = TicTacToe() if game is None else as_game(game)
+        players: dict[Player, str] = {
+            MAX: one_of("you", you, _PLAYERS),
+            MIN: one_of("level", level, _PLAYERS),
+        }
+        self._series, self._table = Series(rules, players, as_seed(seed)), Tabletop(rules)
+        self._is_small = is_solved_at_once(rules, rules.initial)
+        self._panel, self._shows_values = _Panel(self._series), False
+        self._hints: Sequence[Hint] = ()
+        self._hints_at = lru_cache(1)(partial(hints, rules))
+        self._moves: list[Action] = []  # Those that led to this version.
+        self._then_reply(lambda: None)
+        self.refresh()
+
+    def _parts(self) -> Mapping[str, Presenter]:
+        return {"stepper": self._panel.stepper} if self._panel.has_search else {}
+
+    def _actions(self) -> Actions:
+        series, panel = self._series, self._panel
+        actions: Actions = {
+            "pick": self._pick,
+            "new": series.new_game,
+            "undo": series.undo,
+            "next": series.computer_moves,
+            "reset": series.reset_score,
+            "seat": self._seat,
+            "strength": partial(setattr, series, "depth"),
+            "values": partial(setattr, self, "_shows_values"),
+            "topic": partial(setattr, panel, "topic"),
+            "scoring": partial(setattr, panel, "tens_for_o"),
+            "reviewed": partial(setattr, panel, "reviewed_move"),
+        }
+        return {name: partial(self._then_reply, action) for name, action in actions.items()}
+
+    def _complaint(self, words: str) -> Json:
+        return {"status": words}
+
+    def _then_reply(self, action: Callable[..., None], *arguments: object) -> None:
+        """Run an action, let the computer answer, and then do the searches that explain."""
+        series = self._series
+        action(*arguments)
+        while series.computer_is_due and series.humans:
+            if not self._is_small:
+                self.refresh()
+                self.publish()
+            series.computer_moves()
+        self._follow_match()
+        is_wanted = self._shows_values and series.match.to_move
+        self._hints = self._hints_at(series.match.state) if is_wanted else ()
+        self._panel.update()
+
+    def _follow_match(self) -> None:
+        match = self._series.match
+        if self._moves != match.moves:
+            self._moves, self._hints = list(match.moves), ()
+            self._table.show(match.states, match.moves)
+            self.version += 1
+
+    def _pick(self, button: int) -> None:
+        series = self._series
+        if series.match.to_move is None:
+            raise InputError("The game is over. Press New game.")
+        if series.computer_is_due:
+            raise InputError("The computer plays this side. Press Next move.")
+        for move in self._table.click(button):
+            series.play(move)
+
+    def _seat(self, side: Player, level: str) -> None:
+        self._series.players[side] = level
+        self._series.new_game()
+
+    def _describe(self) -> Json:
+        self._follow_match()
+        series, panel = self._series, self._panel
+        settings = [
+            _menu(side_name(series.game, side), _SEATS, level, "seat", side)
+            for side, level in series.players.items()
+        ]
+        if not self._is_small:
+            settings.append(_menu("Hard looks", _STRENGTHS, series.depth, "strength"))
+        return {
+            **self._table.view(self._notes()),
+            "tableWidth": self._table.scene(_PLAIN_WIDTH).width,
+            "status": _status(series),
+            "score": series.score,
+            "settings": settings,
+            "canUndo": series.can_undo,
+            "hasHumans": bool(series.humans),
+            "computerIsDue": series.computer_is_due,
+            "isOver": series.match.to_move is None,
+            "showsValues": self._shows_values,
+            "topic": panel.topic,
+            "topicMenus": panel.menus,
+            "hasSearch": panel.has_search,
+            "note": [*panel.lines, *(self._words_on_values() if self._hints else [])],
+        }
+
+    def _notes(self) -> list[tuple[Action, Note]]:
+        choose = max if self._series.match.to_move == MAX else min
+        best = choose((hint.value for hint in self._hints), default=0)
+        return [(h.move, Note((h.label, h.result, h.tactic), h.value == best)) for h in self._hints]
+
+    def _words_on_values(self) -> list[str | list[tuple[str, ...]]]:
+        """Paragraphs, and where the board has no room for the values, a table of them."""
+        game, match = self._series.game, self._series.match
+        side = side_name(game, MAX)
+        lines = [f"Each value is from {side}'s side, if both play their best after it."]
+        if not all(hint.is_exact for hint in self._hints):
+            lines.append("≈ marks an estimate: there was no time to search that move to the end.")
+        if self._table.has_room_for_notes:
+            lines.append("The best moves have a frame. A threat is one move from winning.")
+            return [*lines, "A fork makes two threats at once, and only one can be blocked."]
+        ranked = sorted(self._hints, key=lambda hint: hint.value, reverse=match.to_move == MAX)
+        rows = [
+            (move_name(game, match.state, hint.move), hint.label, hint.result, hint.tactic)
+            for hint in ranked[:_LISTED_MOVES]
+        ]
+        rest = len(ranked) - len(rows)
+        more = [f"And {counted(rest, 'other move')}, none better."] if rest else []
+        return [*lines, [("Move", "Value", "", ""), *rows], *more]
+
+    def still(self) -> Scene:
+        scene = self._table.scene(_PLAIN_WIDTH)
+        return captioned(scene, self.summary(), "Run this cell to play.", width=BESIDE_PANEL)
+
+    def summary(self) -> str:
+        game, players = self._series.game, self._series.players
+        return " against ".join(f"{side_name(game, s)} ({level})" for s, level in players.items())
+
+
+class _Panel:
+    """Explains why the computer moved so, or where the game was decided."""
+
+    def __init__(self, series: Series) -> None:
+        self.topic = ""  # "why", "review" or nothing.
+        self.tens_for_o = False
+        self.reviewed_move: int | None = None
+        self.stepper = StepperPresenter(BESIDE_PANEL)
+        self.lines: list[str] = []
+        self.menus: list[Json] = []
+        self.has_search = False
+        self._series = series
+        self._answered: object = None  # The answer is kept, so that the stepper keeps its place.
+
+    def update(self) -> None:
+        if self.topic == "review" and self._series.match.to_move:
+            self.topic = ""
+        self.menus = []
+        self.lines, trace = self._review() if self.topic == "review" else self._why()
+        self.has_search = trace is not None
+        if trace:
+            self.lines.append("Step through the search, or press Last for its result.")
+            self.stepper.keep_or_load(trace)
+
+    def _why(self) -> tuple[list[str], Trace | None]:
+        game, decision = self._series.game, self._series.decision
+        if not self.topic:
+            return [_INVITATION] if len(self._series.humans) < 2 else [], None
+        if not decision:
+            return ["The computer has not moved in this game."], None
+        if self._answered != (decision, self.tens_for_o):
+            self._answer = why(game, decision, tens_for_o=self.tens_for_o)
+            self._answered = decision, self.tens_for_o
+        if decision.trace and isinstance(game, TicTacToe):
+            self.menus = [_menu("Scores from", _SCORINGS, self.tens_for_o, "scoring")]
+        return [self._answer.text], self._answer.trace
+
+    def _review(self) -> tuple[list[str], Trace | None]:
+        moves = list(self._series.match.moves)
+        if self._answered != moves:
+            try:
+                self._reviewed = review(self._series.game, moves, max_nodes=NODE_LIMIT)
+            except SearchTooLarge:
+                return ["A review needs exact values, and this game is too large to solve."], None
+            self._answered, self._search_before = moves, lru_cache(1)(self._reviewed.trace)
+            decisive = self._reviewed.decisive
+            self.reviewed_move = decisive.number if decisive else 1 if moves else None
+        judged = self._reviewed.moves
+        options = [(move.number, f"move {move.number}") for move in judged]
+        self.menus = [_menu("Search before", options, self.reviewed_move, "reviewed")]
+        lines = [f"{move.number}. {'✗' if move.is_mistake else '✓'} {move.text}" for move in judged]
+        return [self._reviewed.summary, *lines], self._search_before(self.reviewed_move)
+
+
+def _menu(label: str, options: Sequence[tuple[Any, str]], chosen: object, *message: str) -> Json:
+    """A choice sends `message`, an action and its first arguments, with the option's value."""
+    return {"label": label, "options": options, "chosen": chosen, "message": message}
+
+
+def _status(series: Series) -> str:
+    """The last move, then whose turn it is or how the game ended."""
+    game, match = series.game, series.match
+    last = f"{told(game, match.states[-2], match.moves[-1])}. " if match.moves else ""
+    alone = len(series.humans) == 1
+    if player := match.to_move:
+        side = side_name(game, player)
+        if series.computer_is_due and series.humans:
+            return f"{last}{side} is thinking…"
+        return f"{last}Your turn, as {side}." if alone else f"{last}{side} to move."
+    if match.outcome == "draw":
+        return f"{last}It is a draw."
+    winner = side_name(game, MAX if match.outcome == MAX else MIN)
+    verdict = "" if not alone else " You win!" if match.outcome in series.humans else " You lose."
+    return f"{last}{winner} wins.{verdict}"

@@ -1,0 +1,218 @@
+// Joins a view to its presenter, through any host. See presenters/presenter.py.
+
+import { element } from "./dom.js";
+
+/**
+ * @typedef {Record<string, any>} State
+ * @typedef {{id: string, answer: any}} Answer
+ *
+ * @typedef {object} Host What carries the messages: a notebook's kernel, or a worker.
+ * @property {(message: object) => void} post Throws if Python has gone.
+ * @property {() => {states: Record<string, State>, places: Record<string, State>}} get By path.
+ * @property {(onChange: () => void, onAnswer: (answer: Answer) => void) => void} listen
+ * @property {{gone: string, waiting: string}} words What to tell the user, with the cure.
+ *
+ * @typedef {object} View
+ * @property {HTMLElement} root
+ * @property {(state: State) => void} show Updates the elements in place.
+ * @property {(place: State) => void} [follow] Goes to where Python or another view has moved.
+ * @property {() => void} [stop]
+ *
+ * @typedef {new (link: Link) => View} ViewClass
+ */
+
+const ANSWER_MS = 4000;
+// A width that grows by less is not reported, so a scroll bar that comes and goes cannot loop.
+const SPARE_WIDTH = 48;
+
+/** One widget's traffic, and the one place that says when Python is busy or gone. */
+class Channel {
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.id = Math.random().toString(36).slice(2);
+    this.sent = 0;
+    /** @type {Map<string, (answer: any) => void>} */
+    this.awaited = new Map();
+    this.notice = element("div", { class: "ttt ttt-card", "aria-live": "polite", hidden: "" });
+  }
+
+  /**
+   * Gives the answer, which never comes if Python has gone.
+   * @param {object} message
+   * @param {boolean} isWanted Whether the user is waiting for it.
+   * @returns {Promise<any>}
+   */
+  post(message, isWanted) {
+    const id = `${this.id}.${this.sent++}`;
+    const { gone, waiting } = this.host.words;
+    return new Promise((resolve) => {
+      try {
+        this.host.post({ ...message, id });
+      } catch {
+        this.tell(gone);
+        return;
+      }
+      const timer = isWanted ? window.setTimeout(() => this.tell(waiting), ANSWER_MS) : 0;
+      this.awaited.set(id, (answer) => {
+        clearTimeout(timer);
+        if (this.notice.textContent === waiting) this.tell("");
+        resolve(answer);
+      });
+    });
+  }
+
+  /** @param {Answer} answer */
+  receive({ id, answer }) {
+    this.awaited.get(id)?.(answer);
+    this.awaited.delete(id);
+  }
+
+  /** @param {string} words Empty to take the notice away. */
+  tell(words) {
+    const isWaiting = words === this.host.words.waiting;
+    this.notice.hidden = !words;
+    this.notice.role = isWaiting ? null : "alert";
+    this.notice.className = `ttt ttt-card ${isWaiting ? "ttt-waiting" : "ttt-gone"}`;
+    this.notice.textContent = words;
+  }
+}
+
+/** What a view has of its presenter. */
+export class Link {
+  /**
+   * @param {Channel} channel
+   * @param {string} path
+   * @param {ViewClass} View
+   */
+  constructor(channel, path, View) {
+    this.channel = channel;
+    this.path = path;
+    this.state = channel.host.get().states[path];
+    this.seen = { state: "", place: "" };
+    /** @type {{path: string, View: ViewClass, slot: HTMLElement, link: Link | null}[]} */
+    this.parts = [];
+    /** @type {Map<string, object | null>} For each report on its way, the next to send. */
+    this.reports = new Map();
+    /** @type {ResizeObserver | null} */
+    this.ruler = null;
+    this.view = new View(this);
+  }
+
+  /**
+   * @param {string} action
+   * @param {any[]} values
+   */
+  message(action, values) {
+    return { to: this.path, version: this.state.version, action, arguments: values };
+  }
+
+  /**
+   * What the user did. The view is then shown its state again, even if nothing has changed.
+   * @type {(action: string, ...values: any[]) => Promise<void>}
+   */
+  send = async (action, ...values) => {
+    const before = this.seen.state;
+    await this.channel.post(this.message(action, values), true);
+    if (this.seen.state === before) this.view.show(this.state);
+  };
+
+  /**
+   * What the view needs for itself. Gives the action's answer.
+   * @type {(action: string, ...values: any[]) => Promise<any>}
+   */
+  ask = (action, ...values) => this.channel.post(this.message(action, values), false);
+
+  /**
+   * A fact of which only the latest matters, so that a busy Python gets no backlog.
+   * @param {string} action
+   * @param {any[]} values
+   */
+  async report(action, ...values) {
+    const isOnItsWay = this.reports.has(action);
+    this.reports.set(action, this.message(action, values));
+    if (isOnItsWay) return;
+    for (let next = this.reports.get(action); next; next = this.reports.get(action)) {
+      this.reports.set(action, null);
+      await this.channel.post(next, false);
+    }
+    this.reports.delete(action);
+  }
+
+  /**
+   * Tells the presenter how wide `box` is. Its content has no say in that: see `.ttt-measured`.
+   * @param {HTMLElement} box
+   */
+  measure(box) {
+    let told = this.state.width;
+    box.classList.add("ttt-measured");
+    this.ruler = new ResizeObserver(([{ contentRect }]) => {
+      const width = Math.floor(contentRect.width);
+      if (!width || (told <= width && width < told + SPARE_WIDTH)) return;
+      told = width;
+      this.report("resize", width);
+    });
+    this.ruler.observe(box);
+  }
+
+  /**
+   * An element that holds the view of the presenter's part `name`, whenever that is on show.
+   * @param {string} name
+   * @param {ViewClass} View
+   */
+  part(name, View) {
+    const slot = element("div");
+    this.parts.push({ path: `${this.path}/${name}`, View, slot, link: null });
+    return slot;
+  }
+
+  /** Brings the view up to date, after its parts. */
+  update() {
+    const { states, places } = this.channel.host.get();
+    for (const part of this.parts) {
+      const isOnShow = part.path in states;
+      if (isOnShow !== Boolean(part.link)) {
+        part.link?.stop();
+        part.link = isOnShow ? new Link(this.channel, part.path, part.View) : null;
+        part.slot.replaceChildren(part.link?.view.root ?? "");
+      }
+      part.slot.hidden = !isOnShow;
+      part.link?.update();
+    }
+    const [state, place, seen] = [states[this.path], places[this.path], this.seen];
+    const isNewVersion = state.version !== this.state.version;
+    this.seen = { state: JSON.stringify(state), place: JSON.stringify(place) };
+    if (this.seen.state !== seen.state) {
+      if (state.failure || this.state.failure) this.channel.tell(state.failure ?? "");
+      this.state = state;
+      this.view.show(state);
+    }
+    const hasMoved = this.seen.place !== seen.place && place?.viewer !== this.channel.id;
+    if (place && (hasMoved || isNewVersion || !seen.place)) this.view.follow?.(place);
+  }
+
+  stop() {
+    for (const part of this.parts) part.link?.stop();
+    this.ruler?.disconnect();
+    this.view.stop?.();
+  }
+}
+
+/**
+ * Shows a presenter in `parent`. Gives the function that stops it.
+ * @param {ViewClass} View
+ * @param {Host} host
+ * @param {HTMLElement} parent
+ */
+export function mount(View, host, parent) {
+  const channel = new Channel(host);
+  const link = new Link(channel, "", View);
+  parent.classList.add("ttt-mounted");
+  parent.append(channel.notice, link.view.root);
+  link.update();
+  host.listen(
+    () => link.update(),
+    (answer) => channel.receive(answer),
+  );
+  return () => link.stop();
+}

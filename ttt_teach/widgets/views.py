@@ -1,0 +1,166 @@
+"""The other views in a notebook, and the files that it saves for TreeLab."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ttt_teach.checker.report import Report
+from ttt_teach.errors import InputError, flag
+from ttt_teach.exports.exporting import KINDS, export, kind_of
+from ttt_teach.formats.files import FileName, as_path
+from ttt_teach.formats.saved import save_tree
+from ttt_teach.games.tree import Tree
+from ttt_teach.play.series import HUMAN
+from ttt_teach.practice.key import problem_conventions
+from ttt_teach.presenters.compare import ComparePresenter
+from ttt_teach.presenters.play import PlayPresenter
+from ttt_teach.presenters.practice import PracticePresenter
+from ttt_teach.presenters.predict import PredictPresenter
+from ttt_teach.presenters.report import ReportPresenter
+from ttt_teach.presenters.tree_lab import FileInTheWay, TreeLabPresenter
+from ttt_teach.search.conventions import Conventions
+from ttt_teach.trace.trace import Trace
+from ttt_teach.widgets.host import Host
+
+
+class Compare(Host[ComparePresenter]):
+    """Small trees are drawn whole. Large ones are counted move by move, and a move opens."""
+
+    def __init__(self, *traces: Trace) -> None:
+        super().__init__(ComparePresenter(traces), "compare.js", "CompareView")
+
+
+class Predict(Host[PredictPresenter]):
+    """Asks one of the lessons' questions, by its name."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(PredictPresenter(name), "predict.js", "PredictView")
+
+
+class ReportView(Host[ReportPresenter]):
+    def __init__(self, report: Report) -> None:
+        super().__init__(ReportPresenter(report), "report.js", "ReportView")
+
+
+class Play(Host[PlayPresenter]):
+    """`game` is tic-tac-toe by default, and `level` is "easy", "medium", "hard" or "human".
+
+    You are MAX (X), and `level` plays the other side; `you` gives your side to a level too.
+    Both can be changed on screen. `seed` fixes the computer's random choices.
+    """
+
+    def __init__(
+        self, game: object = None, level: str = "hard", *, you: str = HUMAN, seed: int | None = None
+    ) -> None:
+        super().__init__(PlayPresenter(game, level, you, seed), "play.js", "PlayView")
+
+
+class Practice(Host[PracticePresenter]):
+    """Work through `tree` (a Tree, nested lists or text), or else through the tree of `seed`.
+
+    "guided" asks about each next step, and "exam" marks the whole sheet. `constraints` are those of
+    `random_tree`, and shape each new problem. `root` and `branching` also help to read `tree`.
+    """
+
+    def __init__(
+        self,
+        tree: object = None,
+        seed: int | None = None,
+        *,
+        mode: str = "guided",
+        algorithm: str = "alphabeta",
+        prune_on_tie: bool = True,
+        fail_hard: bool = False,
+        right_to_left: bool = False,
+        **constraints: Any,
+    ) -> None:
+        conventions = problem_conventions(algorithm, prune_on_tie, fail_hard, right_to_left)
+        presenter = PracticePresenter(tree, seed, mode, conventions, constraints)
+        super().__init__(presenter, "practice.js", "PracticeView")
+
+    @property
+    def tree(self) -> Tree:
+        """The tree on show."""
+        return self._presenter.attempt.key.tree
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of the tree on show, or None if the tree was given."""
+        return self._presenter.seed
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """Right at the first try with no hint, and tried: steps if guided, else problems."""
+        return self._presenter.tally.right, self._presenter.tally.tried
+
+
+class TreeLab(Host[TreeLabPresenter]):
+    """An editor for a Tree, nested lists or text, which solves the tree as it changes.
+
+    The options are those that it starts with. A tree with chance nodes uses expectiminimax.
+    """
+
+    def __init__(
+        self,
+        tree: object = None,
+        *,
+        algorithm: str = "alphabeta",
+        prune_on_tie: bool = True,
+        fail_hard: bool = False,
+        right_to_left: bool = False,
+    ) -> None:
+        conventions = Conventions(algorithm, prune_on_tie, fail_hard, right_to_left)
+        self._written: dict[Path, tuple[int, ...]] = {}  # Each file that it saved, with its stamp.
+        presenter = TreeLabPresenter(tree, conventions, self._write)
+        super().__init__(presenter, "tree_lab.js", "TreeLabView")
+
+    @property
+    def tree(self) -> Tree:
+        """The last good tree. Setting it can be undone in the widget."""
+        return self._presenter.editor.tree
+
+    @tree.setter
+    def tree(self, tree: object) -> None:
+        self._presenter.load(tree)
+        self._publish()
+
+    @property
+    def trace(self) -> Trace:
+        """The search of `tree`, with the options on show."""
+        return self._presenter.editor.trace
+
+    def save(self, path: FileName, *, overwrite: bool = False) -> None:
+        """Save the tree as .json, or export its search to any other kind of file.
+
+        Replacing a file that this lab did not write, or that has changed since, needs `overwrite`.
+        """
+        try:
+            self._write(self.tree, self.trace, path, flag("overwrite", overwrite))
+        except FileInTheWay as error:
+            raise InputError(f"{error} Choose another name, or pass overwrite=True.") from None
+
+    def _write(self, tree: Tree, trace: Trace, path: FileName, overwrite: bool) -> None:
+        file = as_path(path)
+        is_tree = file.suffix.lower() == ".json"
+        if not is_tree and not kind_of(file):
+            raise InputError(
+                f"End the name in .json to save the tree, or in one of {', '.join(KINDS)} to "
+                "export its solution."
+            )
+        real = Path(os.path.realpath(file))
+        if (found := _stamp(real)) and found != self._written.get(real) and not overwrite:
+            raise FileInTheWay(f"{file} already exists.")
+        if is_tree:
+            save_tree(tree, path)
+        else:
+            export(trace, path)
+        self._written[real] = _stamp(real)
+
+
+def _stamp(file: Path) -> tuple[int, ...]:
+    """Changes whenever the file does. Empty if there is no file."""
+    try:
+        found = file.stat()
+    except OSError:
+        return ()
+    return found.st_ino, found.st_size, found.st_mtime_ns
