@@ -6,7 +6,7 @@ import nbformat
 from PIL import Image
 from playwright.sync_api import expect
 
-from ttt_teach import Tree, chart, draw
+from ttt_teach import TicTacToe, Tree, chart, draw, draw_graph, position_graph
 
 PAPER = {"Light": (255, 255, 255), "Dark": (17, 17, 17)}
 NAME = '"><b>&amp;'
@@ -19,10 +19,14 @@ def saved_cell(picture):
 
 
 def test_they_show_in_the_theme_of_jupyterlab_and_not_of_the_system(server, open_notebook):
-    pictures = draw(Tree([1, 2], names=[NAME]), step=-1), chart({NAME: {1: 2}}, title=NAME)
+    pictures = {
+        f"{NAME} is worth 2": draw(Tree([1, 2], names=[NAME]), step=-1),
+        f"{NAME}: 1: 2": chart({NAME: {1: 2, 2: 3}}, title=NAME),
+        "10 positions": draw_graph(position_graph(TicTacToe(), depth=1)),
+    }
     name = server.write()
     saved = nbformat.read(server.folder / name, as_version=4)
-    saved.cells = [saved_cell(picture) for picture in pictures]
+    saved.cells = [saved_cell(picture) for picture in pictures.values()]
     nbformat.write(saved, server.folder / name)
     notebook = open_notebook(name)
     cells = server.api("GET", f"contents/{name}")["content"]["cells"]
@@ -30,8 +34,8 @@ def test_they_show_in_the_theme_of_jupyterlab_and_not_of_the_system(server, open
     for theme, system in ("Dark", "light"), ("Light", "dark"):
         notebook.page.emulate_media(color_scheme=system)
         notebook.use_theme(theme)
-        for number in range(len(pictures)):
-            image = notebook.output(number).get_by_role("img", name=NAME)
+        for number, words in enumerate(pictures):
+            image = notebook.output(number).get_by_role("img", name=words)
             expect(image).to_be_visible()
             pixels = Image.open(io.BytesIO(image.screenshot())).convert("RGB")
             colours = [colour for _, colour in sorted(pixels.getcolors(2**24), reverse=True)]

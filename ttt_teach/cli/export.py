@@ -27,7 +27,7 @@ def command(
     no_caption: Annotated[bool, Option("--no-caption", help="Draw the tree alone.")] = False,
 ) -> None:
     """Save a search as a picture, a worked solution, or a page that holds the stepper."""
-    # Here, so that --help does not wait for matplotlib.
+    # Here, so that --help does not wait for the painters.
     from ttt_teach.exports.exporting import checked_kind, export
     from ttt_teach.exports.page import MAX_PAGE_NODES
 

@@ -62,7 +62,7 @@ def command(
         ties=ties,
         single_best_move=single_best_move,
     )
-    from ttt_teach.exports.worksheets import write_set  # It loads matplotlib.
+    from ttt_teach.exports.worksheets import write_set  # Here, so that --help is quick.
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:

@@ -7,6 +7,7 @@ from math import isfinite
 from typing import Any
 
 from ttt_teach.errors import InputError, brief, flag, one_of
+from ttt_teach.exports.charts import chart
 from ttt_teach.exports.progress import progress_bar
 from ttt_teach.games.checked import as_game, ask_score, start_state
 from ttt_teach.games.naming import move_name
@@ -19,9 +20,6 @@ MAX_POINTS = 1000
 
 
 def _drawn(series: Mapping[str, Mapping[Any, Value]], **options: Any) -> Any:
-    # Here, so that only a displayed result waits for matplotlib.
-    from ttt_teach.exports.charts import chart
-
     return chart(series, **options)._repr_mimebundle_()
 
 

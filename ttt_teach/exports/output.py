@@ -9,29 +9,25 @@ from ttt_teach.scenes.scene import Scene
 from ttt_teach.scenes.svg import scene_svg, with_dark_theme
 
 Output = tuple[dict[str, Any], dict[str, Any]]  # Its data and its metadata, by media type.
+_SVG = "image/svg+xml"
 
 
 class Picture:
     """Shows as an image in a notebook, and as its description anywhere else."""
 
-    def __init__(self, image: str | bytes, width: float, description: str) -> None:
-        """`image` is the text of an SVG, or the bytes of a PNG."""
-        self._image, self._width, self._description = image, round(width), description
+    def __init__(self, svg: str, width: float, description: str) -> None:
+        self._svg, self._width, self._description = svg, round(width), description
 
     def __repr__(self) -> str:
         return f"<Picture: {self._description}>"
 
     def _repr_mimebundle_(self, **_options: Any) -> Output:
-        if isinstance(self._image, str):
-            kind, stored = "image/svg+xml", with_dark_theme(self._image)
-            encoded = b64encode(stored.encode()).decode()
-        else:
-            kind = "image/png"
-            stored = encoded = b64encode(self._image).decode()
+        svg = with_dark_theme(self._svg)
+        address = f"data:{_SVG};base64,{b64encode(svg.encode()).decode()}"
         # An untrusted notebook hides SVG output, but shows an <img>. Only that gets alt text, too.
         alt = escape(printable(self._description))
-        tag = f'<img src="data:{kind};base64,{encoded}" width="{self._width}" alt="{alt}">'
-        return {kind: stored, "text/html": tag}, {kind: {"width": self._width}}
+        tag = f'<img src="{address}" width="{self._width}" alt="{alt}">'
+        return {_SVG: svg, "text/html": tag}, {_SVG: {"width": self._width}}
 
 
 def scene_picture(scene: Scene, description: str) -> Picture:

@@ -2,6 +2,7 @@
 
 import io
 import os
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +28,11 @@ _DPI, _SHARPNESS = 144, 1.5  # Pixels drawn for an inch, and for each pixel show
 _STDERR = 2
 _FONT = "DejaVu Sans"
 _DOTS_WIDTH, _DOTS_ROW = 560, 28  # Points.
+_FINISHED = {"shape": "box", "style": "filled", "height": "0.12"}
+# Pixels, since thousands of edges would make a huge SVG. A dark page turns their lightness round.
+_FRAME = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">
+<style>@media (prefers-color-scheme:dark){{image{{filter:invert(.933) hue-rotate(180deg)}}}}</style>
+<image width="{width}" height="{height}" href="data:image/png;base64,{png}"/></svg>"""
 _NO_PYGRAPHVIZ = (
     "draw_graph needs pygraphviz, which is not installed. Run: pip install pygraphviz. On some "
     "computers, such as Windows on ARM, that needs Graphviz and a C compiler first. "
@@ -90,12 +96,13 @@ def draw_graph(graph: Any) -> Picture:
     source.edges((names[state], names[after]) for state, after in graph.edges)
     size = f"{counted(len(graph), 'position')} joined by {counted(len(graph.edges), 'move')}"
     try:
-        png, pixels = _render(source.source, "dot" if labelled else "nop")
+        png, (width, height) = _render(source.source, "dot" if labelled else "nop")
     except ImportError:
         # Not an error, which would stop the rest of the lesson for the sake of one picture.
         notice = f"A graph of {size} belongs here. {_NO_PYGRAPHVIZ}"
         return scene_picture(paragraph(notice, _DOTS_WIDTH), notice)
-    return Picture(png, pixels / _SHARPNESS, f"A graph of {size}, a row for each ply")
+    svg = _FRAME.format(width=width, height=height, png=b64encode(png).decode())
+    return Picture(svg, width / _SHARPNESS, f"A graph of {size}, a row for each ply")
 
 
 def _add_boards(source: Any, graph: Any, names: dict[State, str]) -> None:
@@ -134,17 +141,13 @@ def _add_dots(source: Any, graph: Any, names: dict[State, str]) -> None:
         for place, state in enumerate(sorted(states, key=under_parents)):
             across[state] = (place - (len(states) - 1) / 2) * gap
             over = graph.nodes[state]["is_terminal"]
-            look = (
-                {"shape": "box", "style": "filled", "height": "0.12"}
-                if over
-                else {"shape": "point"}
-            )
+            look = _FINISHED if over else {"shape": "point"}
             where, shade = f"{across[state]:.1f},{y}", colour("min" if over else "max")
             source.node(names[state], "", pos=where, width="0.025", color=shade, **look)
 
 
-def _render(source: str, engine: str) -> tuple[bytes, int]:
-    """A PNG and its width, by the Graphviz inside pygraphviz, so no `dot` program is needed."""
+def _render(source: str, engine: str) -> tuple[bytes, tuple[int, int]]:
+    """A PNG and its size, by the Graphviz inside pygraphviz, so no `dot` program is needed."""
     import pygraphviz
     from PIL import Image
 
@@ -153,7 +156,7 @@ def _render(source: str, engine: str) -> tuple[bytes, int]:
     image, saved = Image.open(io.BytesIO(drawn)).convert("RGB"), io.BytesIO()
     # A palette makes the file a third of the size.
     image.quantize(128, Image.Quantize.MAXCOVERAGE).save(saved, "png")
-    return saved.getvalue(), image.width
+    return saved.getvalue(), image.size
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from ttt_teach.scenes.frames import heading
 from ttt_teach.scenes.scene import Scene, paragraph, stacked, stretched
 from ttt_teach.trace.replay import Bound
 
-_Layout = list[tuple[Scene, float, float, float]]  # Each scene with its left, top and scale.
+_Contents = list[tuple[Scene, float, float, float]]  # Each scene with its left, top and scale.
 
 MOST_SHEETS = 500
 _MOST_MISSES = 60  # In a row.
@@ -55,10 +55,8 @@ def write_worksheets(
 
     `constraints` are those of `random_tree`. No two sheets have the same tree.
     """
-    recipe = Recipe.of(
-        problem_conventions(algorithm, prune_on_tie, fail_hard, right_to_left), constraints
-    )
-    return write_set(folder, recipe, seed, count, paper)
+    conventions = problem_conventions(algorithm, prune_on_tie, fail_hard, right_to_left)
+    return write_set(folder, Recipe.of(conventions, constraints), seed, count, paper)
 
 
 def write_set(
@@ -101,28 +99,20 @@ class Page(NamedTuple):
     seed: int
     call: str  # The code that opens the problem in a notebook.
 
-    @classmethod
-    def of(cls, key: AnswerKey, paper: str, seed: int, call: str) -> "Page":
-        return cls(roomiest_layout(key, _inside(paper)[0]), paper, seed, call)
-
     @property
     def scale(self) -> float:
         width, height = _inside(self.paper)
-        return min(
-            _MOST_SCALE, width / self.layout.width, (height - _TEXT_HEIGHT) / self.layout.height
-        )
+        across, down = width / self.layout.width, (height - _TEXT_HEIGHT) / self.layout.height
+        return min(_MOST_SCALE, across, down)
 
     @property
     def fits(self) -> bool:
         return self.scale >= _LEAST_SCALE
 
-    def blank(self, title: str) -> _Layout:
-        conventions = self.layout.key.conventions
-        asked = [
-            "Value of the root",
-            "Best move",
-            *(["Leaves read", "Cutoffs"] * conventions.prunes),
-        ]
+    def blank(self, title: str) -> _Contents:
+        asked = ["Value of the root", "Best move"]
+        if self.layout.key.conventions.prunes:
+            asked += ["Leaves read", "Cutoffs"]
         return self._laid_out(
             f"{title} · Name: {'_' * 50}",
             self.layout.key.instructions(on_paper=True),
@@ -130,20 +120,20 @@ class Page(NamedTuple):
             " ".join(f"{label}: {'_' * 14}" for label in asked),
         )
 
-    def answers(self, title: str) -> _Layout:
+    def answers(self, title: str) -> _Contents:
         key = self.layout.key
         entries, trace = key.answer(), key.trace
         best = [name for child, name in move_names(key).items() if key.is_best_move(child)]
         result = (
             f"Value of the root: {number(trace.value)}. "
-            f"Best move: {listed([f't{name[1:]}' for name in best], 'or')}. "
+            f"Best move: {listed([name[0].lower() + name[1:] for name in best], 'or')}. "
             f"{key.effort}"
         )
         boxes = {field for field in entries if field != MOVE}
         scene = self.layout.drawn(entries, boxes=boxes)
         return self._laid_out(title, _accepted(key), scene, f"{result} {_cutoffs(key)}")
 
-    def _laid_out(self, title: str, instructions: str, tree: Scene, result: str) -> _Layout:
+    def _laid_out(self, title: str, instructions: str, tree: Scene, result: str) -> _Contents:
         width, height = _inside(self.paper)
         conventions = f"{heading(self.layout.key.trace)} · seed {self.seed}"
         lines = (title, "value-start"), (conventions, "value-start"), (instructions, "text-start")
@@ -170,7 +160,7 @@ def _accepted(key: AnswerKey) -> str:
     if not key.conventions.prunes:
         return "The thick line is the best move."
     clamped = any(visit.bound is Bound.UNKNOWN for visit in key.inner)
-    brackets = " A value in brackets is only the clamp of a window with α = β." * clamped
+    brackets = " A value in brackets is only the clamp of a window with α = β." if clamped else ""
     true_value = "" if key.conventions.fail_hard else ", or the node's true value in its place"
     return (
         f"Also accept: a bound without its ≤ or ≥{true_value}; an α or β left out where the node "
@@ -185,7 +175,7 @@ def _cutoffs(key: AnswerKey) -> str:
     for visit in key.inner:
         if visit.skipped:
             is_deep = visit.cut_by is not None and visit.depth - visit.cut_by.depth > 1
-            cuts.append(key.name(visit.state) + " (deep)" * is_deep)
+            cuts.append(key.name(visit.state) + (" (deep)" if is_deep else ""))
     return f"Cut short: {listed(cuts)}." if cuts else ""
 
 
@@ -196,8 +186,8 @@ def _distinct_pages(recipe: Recipe, seed: int, paper: str) -> Iterator[Page]:
     while misses < _MOST_MISSES:
         own_seed = int(random() * 10**6)
         tree = generate(recipe, own_seed)
-        call = recipe.call(own_seed, "exam")
-        page = Page.of(AnswerKey(tree, recipe.conventions), paper, own_seed, call)
+        layout = roomiest_layout(AnswerKey(tree, recipe.conventions), _inside(paper)[0])
+        page = Page(layout, paper, own_seed, recipe.call(own_seed, "exam"))
         if page.fits and str(tree.nested) not in seen:
             seen.add(str(tree.nested))
             misses = 0
