@@ -81,6 +81,7 @@ def empty_board(rounds: int) -> bool:
     for peer, target in PLIES_AHEAD.items():
         lead = depths[OURS] - depths[peer]
         verdicts.append(verdict(lead >= target, f"{lead:g} deeper than {peer} (target {target})"))
+        print(f"  with the evaluation that users get: {depths[OURS_EVALUATING] - depths[peer]:g}")
     return all(verdicts)
 
 
