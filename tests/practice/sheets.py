@@ -54,7 +54,7 @@ def true_value(tree, state):
 def exam(nested, changes=None, *, sheet=None, **conventions):
     """The right sheet with `changes`, such as {"value C": "6"} or {"cut C 1": ""}, checked."""
     tree = nested if isinstance(nested, Tree) else Tree(nested)
-    attempt = Exam(AnswerKey(tree, Conventions(**conventions)), Tally())
+    attempt = Exam(AnswerKey(tree, Conventions(**conventions)), Tally(), 900)
     attempt.entries = filled(tree, attempt.key.conventions) if sheet is None else sheet
     for name, text in (changes or {}).items():
         attempt.edit(field(tree, name), text)

@@ -16,6 +16,7 @@ def guided(tree, **conventions):
     return Guided(
         AnswerKey(tree if isinstance(tree, Tree) else Tree(tree), Conventions(**conventions)),
         Tally(),
+        900,
     )
 
 
@@ -87,7 +88,7 @@ def test_each_question_has_an_answer_and_they_add_up_to_the_right_sheet(flags):
     conventions = Conventions("alphabeta", *flags)
     for seed in range(15):
         tree = random_tree(seed, depth=4, ragged=seed % 2 == 1, ties=None)
-        attempt = Guided(AnswerKey(tree, conventions), Tally())
+        attempt = Guided(AnswerKey(tree, conventions), Tally(), 900)
         while not attempt.is_finished:
             question, before = attempt.question, attempt.round
             attempt.hint()

@@ -71,11 +71,12 @@ class _Writer:
                     self._child(now, above, parent, rank, is_folded=True)
 
     def _child(self, now: TreeAtStep, above: str, parent: Visit, rank: int, is_folded: bool) -> str:
-        arrival, style, child = now.child(parent, rank)
-        size = ""
-        if child and not child.is_leaf:
-            style = style._replace(window=now.window(child))
-            size = counted(child.nodes, "node") if is_folded and style.status == "done" else ""
+        arrival, style, size = Arrival.below(parent, rank), now.skipped_style(parent), ""
+        if rank < len(parent.child_rows):
+            child = parent.child(rank)
+            style = now.style(child)._replace(window=now.window(child))
+            if is_folded and style.status == "done" and not child.is_leaf:
+                size = counted(child.nodes, "node")
         node = self._node(arrival, style, size)
         chance = number(parent.probabilities[rank]) if parent.probabilities else ""
         move = "" if self._tree else move_name(parent.game, parent.state, arrival.action)

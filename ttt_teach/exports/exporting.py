@@ -130,15 +130,13 @@ def _chosen_scene(
     if not isinstance(subject, MonteCarlo) or flag("blank", blank):
         still = _chosen_still(subject, step, blank, caption)
         return still.scene(), still.description
-    reel, index = (
-        MonteCarloFrames(subject, _TREE_WIDTH),
-        step_index(subject, -1 if step is None else step),
-    )
-    frame, place = reel.frame(index), f"{index:,} of {len(reel) - 1:,}"
-    words = reel.heading, frame.sentence, f"Step {place} · {frame.counts}"
+    frames = MonteCarloFrames(subject, _TREE_WIDTH)
+    index = step_index(subject, -1 if step is None else step)
+    frame, place = frames.frame(index), f"{index:,} of {len(frames) - 1:,}"
+    words = frames.heading, frame.sentence, f"Step {place} · {frame.counts}"
     title, *notes = words if flag("caption", caption) else ("",)
     scene = captioned(frame.tree, title, *notes, width=CAPTION_WIDTH)
-    return scene, f"{reel.heading}; step {place}. {frame.sentence}"
+    return scene, f"{frames.heading}; step {place}. {frame.sentence}"
 
 
 def _chosen_still(subject: object, step: int | None, blank: bool, caption: bool) -> Still:

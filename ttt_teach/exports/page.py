@@ -91,4 +91,4 @@ def _pages(frames: Frames) -> list[str]:
 
 def _zipped(page: object) -> str:
     text = json.dumps(page, ensure_ascii=False, check_circular=False, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(text.encode(errors="replace"), 7, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(text.encode(errors="replace"), 6, mtime=0)).decode()

@@ -14,10 +14,10 @@ from typing import Any
 
 from ttt_teach.errors import InputError, brief, flag, whole_number
 from ttt_teach.exports.output import Picture, scene_picture
-from ttt_teach.games.board import Board, BoardGame
+from ttt_teach.games.board import Board
 from ttt_teach.games.checked import as_game
+from ttt_teach.games.kinds import boards_of
 from ttt_teach.games.protocol import MAX_DEPTH, Game, State
-from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, shortened
 from ttt_teach.scenes.scene import paragraph
 from ttt_teach.scenes.svg import colour
@@ -70,8 +70,7 @@ def position_graph(game: object, *, depth: int | None = None, symmetry: bool = F
 
 
 def _facts(game: Game, state: State, ply: int) -> dict[str, Any]:
-    base = unwrapped(game)
-    board = {"board": base.board(state)} if isinstance(base, BoardGame) else {}
+    board = {"board": boards.board(state)} if (boards := boards_of(game)) else {}
     return {"ply": ply, "is_terminal": game.is_terminal(state), **board}
 
 

@@ -32,10 +32,9 @@ def tree_of(game: Game) -> Tree | None:
 
 
 def boards_of(game: Game) -> Boards | None:
-    *wrappers, base = layers(game)
-    if isinstance(base, Boards):
+    if isinstance(base := unwrapped(game), Boards):
         return base
-    if not wrappers or not callable(getattr(base, "board", None)):
+    if not callable(getattr(base, "board", None)) or not (wrappers := layers(game)[:-1]):
         return None
     # Kept on the wrapper that checks a learner's game, since the trial games take a moment.
     kept = vars(wrappers[-1])
@@ -118,9 +117,11 @@ class _OwnBoards(Boards):
             answer = base.board(state)  # type: ignore[attr-defined]
         except Exception as error:
             fault = f"board({brief(state)}) raised {type(error).__name__}: {error}."
+            if is_first and isinstance(error, TypeError) and not error.__traceback__.tb_next:  # type: ignore[union-attr]
+                raise _NoRows(fault) from error  # It takes other arguments.
             raise (_OtherMeaning if is_first else InputError)(fault) from error
         rows, kind, expected = _as_rows(answer), InputError, _EXPECTED
-        if not rows or not rows[0]:
+        if not any(rows):
             kind = _NoRows if is_first else InputError
         elif set(cells := "".join(rows)) - set("XO."):
             kind = _OtherMeaning

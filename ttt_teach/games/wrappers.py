@@ -42,16 +42,18 @@ def layers(game: Game) -> list[Game]:
 
 
 def unwrapped(game: Game) -> Game:
-    return layers(game)[-1]
+    while isinstance(game, Wrapper):
+        game = game.game
+    return game
 
 
 def drops_moves(game: Game) -> bool:
     """Whether a search of `game` leaves legal moves out, so that its answer may be wrong."""
-    return any(isinstance(layer, Wrapper) and layer.is_beam for layer in layers(game))
+    return isinstance(game, Wrapper) and (game.is_beam or drops_moves(game.game))
 
 
 def adds_chance(game: Game) -> bool:
-    return any(isinstance(layer, Wrapper) and layer.adds_chance for layer in layers(game))
+    return isinstance(game, Wrapper) and (game.adds_chance or adds_chance(game.game))
 
 
 def notes(game: Game) -> list[str]:

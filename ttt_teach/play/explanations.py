@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ttt_teach.games.board import BoardGame
 from ttt_teach.games.checked import ChanceMet
+from ttt_teach.games.kinds import boards_of
 from ttt_teach.games.naming import move_name, side_name
 from ttt_teach.games.protocol import MAX, MIN, Action, Game, Player, State, Value, opponent
 from ttt_teach.games.tictactoe import TicTacToe
@@ -121,7 +121,7 @@ def _values(game: Game, state: State, children: list[State]) -> list[tuple[Value
 
 def _result(game: Game, value: Value) -> str:
     # An average over chance is no promise of a win.
-    if not isinstance(unwrapped(game), BoardGame) or adds_chance(game):
+    if not boards_of(game) or adds_chance(game):
         return ""
     return f"{side_name(game, MAX if value > 0 else MIN)} wins" if value else "draw"
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from ttt_teach.errors import InputError, as_seed, one_of
 from ttt_teach.games.board import BoardGame
 from ttt_teach.games.checked import ChanceMet, as_game, start_state
+from ttt_teach.games.kinds import boards_of
 from ttt_teach.games.protocol import (
     CHANCE,
     MAX,
@@ -117,11 +118,12 @@ def _blocks(game: Game, state: State, rival: Player) -> Sequence[Action]:
 
 
 def _is_central(game: Game, state: State, move: Action) -> bool:
-    base = unwrapped(game)
-    if not isinstance(base, BoardGame) or (board := base.board(state)).style == "checkers":
+    boards = boards_of(game)
+    if not boards or boards.pieces_move or not (cells := boards.move_cells(state, move)):
         return False
-    row, column = divmod(base.move_cells(state, move)[-1], board.columns)
-    in_middle_row = board.style == "discs" or abs(2 * row + 1 - board.rows) <= 1
+    board = boards.board(state)
+    row, column = divmod(cells[-1], board.columns)
+    in_middle_row = boards.has_gravity or abs(2 * row + 1 - board.rows) <= 1
     return in_middle_row and abs(2 * column + 1 - board.columns) <= 1
 
 
@@ -133,7 +135,7 @@ def _search(game: Game, state: State, dice: Random, depth: int | None) -> Decisi
         trace = alphabeta(ordered(impatient, "random", seed), state=state)
         how = f"Hard searched to the end of the game, visiting {counted(trace.nodes, 'node')}."
         return Decision(state, trace.best_move, how, trace)
-    # The board games know a good order of their own, which a shuffle would spoil.
+    # The built-in games know a good order of their own, which a shuffle would spoil.
     varied = game if isinstance(game, BoardGame) else ordered(game, "random", seed)
     try:
         found = iterative_deepening(estimating(varied), THINKING_SECONDS, depth, state=state)

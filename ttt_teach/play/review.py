@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ttt_teach.errors import InputError, brief, whole_number
-from ttt_teach.games.board import BoardGame
 from ttt_teach.games.checked import as_game, without_chance
+from ttt_teach.games.kinds import boards_of
 from ttt_teach.games.naming import move_name, side_name
 from ttt_teach.games.protocol import MAX, MIN, Action, Game, Player, State, Value
-from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, listed, number
 from ttt_teach.play.match import Match, told
 from ttt_teach.search.alphabeta import alphabeta
@@ -82,7 +81,7 @@ class Reviewer:
         self._max_nodes = whole_number("max_nodes", max_nodes, 1)
         self._value = solve or cache(self._search)
         # On a board the result is who wins, whatever the score; elsewhere it is the score.
-        self._has_winner = isinstance(unwrapped(self._game), BoardGame)
+        self._has_winner = boards_of(self._game) is not None
 
     def review(self, moves: Iterable[Action]) -> Review:
         match = self._replay(moves)

@@ -10,7 +10,6 @@ from ttt_teach.practice.feedback import hints, of_sheet, place
 from ttt_teach.practice.key import MOVE, AnswerKey, Entries, Field
 from ttt_teach.practice.marking import Checkpoint, Marking, Typo
 from ttt_teach.practice.sheet import roomiest_layout
-from ttt_teach.scenes.frames import FULL_WIDTH
 from ttt_teach.scenes.scene import Scene
 
 LONGEST_ENTRY = 40
@@ -35,7 +34,7 @@ class Attempt(ABC):
     unit: str  # What the tally counts.
     welcome: str
 
-    def __init__(self, key: AnswerKey, tally: Tally, width: int = FULL_WIDTH) -> None:
+    def __init__(self, key: AnswerKey, tally: Tally, width: int) -> None:
         self.key, self.layout, self.tally = key, roomiest_layout(key, width), tally
         self.entries: Entries = {}
         self.verdicts: dict[Field, Verdict] = {}

@@ -11,7 +11,6 @@ from ttt_teach.practice.attempt import Attempt, Reply, Tally
 from ttt_teach.practice.feedback import Misconception, hints, place
 from ttt_teach.practice.key import BOUNDS, CUT, MOVE, AnswerKey, Entries, Field, Written, bound_at
 from ttt_teach.practice.marking import Checkpoint, Typo, move_checkpoint, read_boxes
-from ttt_teach.scenes.frames import FULL_WIDTH
 from ttt_teach.scenes.scene import Scene
 from ttt_teach.trace.replay import Bound, Visit
 
@@ -119,7 +118,7 @@ class Guided(Attempt):
     unit = "step"
     welcome = "Answer each question as the search would. A wrong answer gets a reason."
 
-    def __init__(self, key: AnswerKey, tally: Tally, width: int = FULL_WIDTH) -> None:
+    def __init__(self, key: AnswerKey, tally: Tally, width: int) -> None:
         super().__init__(key, tally, width)
         self._questions = questions(key)
 

@@ -15,10 +15,9 @@ from ttt_teach.play.match import told
 from ttt_teach.play.opponents import LEVELS, NODE_LIMIT, is_solved_at_once
 from ttt_teach.play.review import review
 from ttt_teach.play.series import HUMAN, Series
-from ttt_teach.presenters.presenter import Actions, Json, Presenter
+from ttt_teach.presenters.presenter import BESIDE_PANEL, Actions, Json, Presenter
 from ttt_teach.presenters.stepper import StepperPresenter
 from ttt_teach.scenes.boards import Note, Tabletop
-from ttt_teach.scenes.frames import BESIDE_PANEL
 from ttt_teach.scenes.scene import Scene, captioned
 from ttt_teach.trace.recording import SearchTooLarge
 from ttt_teach.trace.trace import Trace

@@ -11,8 +11,10 @@ from typing import Any, ClassVar, TypeAlias
 
 from ttt_teach.errors import InputError, whole_number
 from ttt_teach.notation import printable
-from ttt_teach.scenes.frames import FULL_WIDTH
 from ttt_teach.scenes.scene import Scene
+
+# A notebook's output area is about this wide on a laptop, alone and beside the side panel.
+FULL_WIDTH, BESIDE_PANEL = 900, 560
 
 Json: TypeAlias = dict[str, Any]
 Actions: TypeAlias = Mapping[str, Callable[..., Any]]

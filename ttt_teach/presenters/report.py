@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from ttt_teach.checker.replay import parting_steps
 from ttt_teach.checker.report import Report, card_of
-from ttt_teach.games.tree import Tree
-from ttt_teach.games.wrappers import unwrapped
+from ttt_teach.games.kinds import tree_of
 from ttt_teach.presenters.presenter import Actions, Json, Presenter
 from ttt_teach.presenters.stepper import StepperPresenter
 from ttt_teach.scenes.frames import Frames, tree_view
@@ -50,7 +49,7 @@ class ReportPresenter(Presenter):
     def _steppers_show_the_case(self) -> bool:
         if not self._trace or not self._parts():
             return False
-        is_tree = isinstance(unwrapped(self._trace.setup.game), Tree)
+        is_tree = tree_of(self._trace.setup.game) is not None
         return is_tree and isinstance(tree_view(self._trace, self.width // 2), WholeTree)
 
     def still(self) -> Scene:

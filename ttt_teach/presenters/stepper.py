@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ttt_teach.presenters.presenter import Actions, Json, Presenter
-from ttt_teach.scenes.frames import FULL_WIDTH, Frames, frames_of
+from ttt_teach.presenters.presenter import FULL_WIDTH, Actions, Json, Presenter
+from ttt_teach.scenes.frames import Frames, frames_of
 from ttt_teach.scenes.scene import Scene, captioned
 from ttt_teach.trace.monte_carlo import MonteCarlo
 from ttt_teach.trace.trace import Trace, step_index

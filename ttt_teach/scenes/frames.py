@@ -3,13 +3,12 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ttt_teach.errors import InputError
 from ttt_teach.games.kinds import boards_of, tree_of
 from ttt_teach.games.naming import move_name, side_name, state_text
-from ttt_teach.games.protocol import MAX, MIN, Game, Value
+from ttt_teach.games.protocol import MAX, MIN, Game, State, Value
 from ttt_teach.games.values import exact
 from ttt_teach.games.wrappers import drops_moves, notes
 from ttt_teach.notation import as_note, counted
@@ -22,7 +21,7 @@ from ttt_teach.scenes.scene import Layer, Mark, Parts, Scene, text
 from ttt_teach.scenes.search_tree import FoldedTree, TreeAtStep, WholeTree
 from ttt_teach.trace.monte_carlo import PHASES, GrownNode, MonteCarlo, MonteCarloStep, rounded
 from ttt_teach.trace.negamax import MAX_LABELS
-from ttt_teach.trace.replay import Marks, Step
+from ttt_teach.trace.replay import Marks, Visit
 from ttt_teach.trace.trace import Trace
 
 
@@ -84,9 +83,8 @@ class Frames(ABC):
         return {"number": number, "frames": frames, **parts.tables}
 
 
-# A notebook's output area is about this wide on a laptop, alone and beside the side panel.
-FULL_WIDTH, BESIDE_PANEL = 900, 560
 _MOST_HEIGHT = 440
+_KEPT_POSITIONS = 8192
 MOST_NODES = 150
 
 _OVER = Jump("Over", "Over this subtree", "ArrowDown")
@@ -161,7 +159,7 @@ class SearchFrames(Frames):
         self.notes = list(map(as_note, trace.notes))
         self.jumps = (_OVER, _OUT, _CUTOFF, *([_HIT] if trace.table_hits else []))
         self._tree = tree_view(trace, width)
-        self._position = lru_cache(maxsize=8192)(partial(_position_panel, trace.setup.game))
+        self._positions: dict[tuple[State, State], Scene | str | None] = {}
         self._windows = None
         if trace.replay.has_window:
             whole = self._tree if isinstance(self._tree, WholeTree) else None
@@ -172,33 +170,34 @@ class SearchFrames(Frames):
 
     def frame(self, index: int) -> Frame:
         now = TreeAtStep(self.trace, index)
-        step, visit = now.step, now.step.visit
+        trace, step, visit = self.trace, now.step, now.step.visit
         sentence = step.text
         if now.is_last and self.trace.root.best_child:
             sentence += f" {_thick_line(self.trace)}"
-        ahead = {_CUTOFF: self.trace.next_cutoff, _HIT: self.trace.next_table_hit}
-        cutoffs = step.cutoffs if self.trace.replay.has_window or self.trace.cutoffs else None
+        cutoffs = step.cutoffs if trace.replay.has_window or trace.cutoffs else None
+        # Like a debugger's: Over searches the next child in one go, and Out finishes this node.
+        last, over = trace.root.last_step, step.index + 1
+        if step.kind in ("enter", "update") and step.answered < len(visit.child_rows):
+            over = visit.child(step.answered).last_step + 1
+        out = min(visit.last_step + 1, last)
+        jumps = (None, None, None) if now.is_last else (over, out, trace.next_cutoff(step))
         return Frame(
             sentence,
             counts(step.nodes, step.leaves, cutoffs, step.table_hits),
             self._tree.scene(now),
-            (self._over(step), self._out(step), *(ahead[jump](step) for jump in self.jumps[2:])),
-            self.trace.replay.marks(step) if self.source else Marks(()),
-            self._position(Arrival.of(visit)),
+            (*jumps, trace.next_table_hit(step)) if trace.table_hits else jumps,
+            trace.replay.marks(step) if self.source else Marks(()),
+            self._position(visit),
             self._windows.scene(step) if self._windows else None,
         )
 
-    def _over(self, step: Step) -> int | None:
-        """Like a debugger's: the next child is searched in one go, and gives its value."""
-        visit = step.visit
-        if step.kind in ("enter", "update") and step.answered < len(visit.child_rows):
-            return visit.child(step.answered).last_step + 1
-        return step.index + 1 if step.index + 1 < len(self) else None
-
-    def _out(self, step: Step) -> int | None:
-        """This node is finished in one go, and gives its value to its parent."""
-        target = min(step.visit.last_step + 1, len(self) - 1)
-        return target if target > step.index else None
+    def _position(self, visit: Visit) -> Scene | str | None:
+        key = visit.state, visit.parent.state if visit.parent else None
+        if key not in self._positions:
+            if len(self._positions) > _KEPT_POSITIONS:
+                self._positions.clear()
+            self._positions[key] = _position_panel(visit.game, Arrival.of(visit))
+        return self._positions[key]
 
 
 _COLUMNS = {"reward": 42, "+ bonus": 100, "= UCB": 157, "rival": 209}

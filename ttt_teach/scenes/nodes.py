@@ -62,9 +62,6 @@ class Arrival(NamedTuple):
     before: State = None  # The parent's state. At the root, it and the action are None.
     action: Action = None
 
-    def __hash__(self) -> int:
-        return hash(self[:3])  # An action need not be hashable.
-
     @classmethod
     def of(cls, visit: Visit) -> "Arrival":
         # A table hit is a leaf of the search, but not of the game.

@@ -185,10 +185,12 @@ class Parts:
         self._by_id: dict[int, int] = {}
         self._kept: list[Layer | Glyph] = []  # So that each id stays its part's own.
 
-    def add(self, scene: Scene) -> list[float]:
+    def add(self, scene: Scene) -> list[Any]:
         """The scene as its width, height and stretch, then the numbers of its layers."""
-        known = self._by_id.get
-        layers = [known(id(layer)) or self._layer(layer) for layer in scene.layers]
+        layers = list(map(self._by_id.get, map(id, scene.layers)))
+        while None in layers:
+            place = layers.index(None)
+            layers[place] = self._layer(scene.layers[place])
         return [scene.width, scene.height, round(scene.stretch, 2), *layers]
 
     @property
@@ -204,15 +206,16 @@ class Parts:
         for x, y, glyph, target in layer.marks:
             marks.append((x, y, by_id.get(id(glyph)) or self._glyph(glyph), target))
         self._kept.append(layer)
-        by_id[id(layer)] = self._layers.setdefault((layer.edges, tuple(marks)), len(self._layers))
-        return by_id[id(layer)]
+        number = self._layers.setdefault((layer.edges, tuple(marks)), len(self._layers))
+        return by_id.setdefault(id(layer), number)
 
     def _glyph(self, glyph: Glyph) -> int:
         shapes = self._shapes
         numbers = tuple([shapes.setdefault(shape, len(shapes)) for shape in glyph])
         self._kept.append(glyph)
-        self._by_id[id(glyph)] = self._glyphs.setdefault(numbers, len(self._glyphs))
-        return self._by_id[id(glyph)]
+        return self._by_id.setdefault(
+            id(glyph), self._glyphs.setdefault(numbers, len(self._glyphs))
+        )
 
 
 def packed(scene: Scene) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """The tree of a recorded search at any of its steps: whole if it is small, or else folded."""
 
 from collections.abc import Hashable
-from functools import lru_cache
 from itertools import islice
+from typing import TypeAlias
 
 from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.wrappers import drops_moves
@@ -23,12 +23,17 @@ from ttt_teach.scenes.scene import Glyph, Layer, Mark, Scene, text, text_width
 from ttt_teach.trace.replay import Visit, own_label, own_progress
 from ttt_teach.trace.trace import Trace
 
+_WAITING = NodeStyle()
 _CUT = NodeStyle("skipped", edge="edge-skipped", is_cut=True)
 _BELOW_CUT = NodeStyle("skipped", edge="edge-skipped")
 _ROW_YS = 26, 86, 175, 264, 353
 _VALUE_Y, _COUNT_Y = 32, 47  # From the middle of a node.
 _KEY = text("note-start", 2, _VALUE_Y, "value"), text("note-start", 2, _COUNT_Y, "nodes")
-_REMEMBERED = 2048
+_REMEMBERED = 4096
+
+_Rows: TypeAlias = tuple[
+    tuple[Layer, ...], int
+]  # Their layers, and the x at which the path leaves.
 
 
 class TreeAtStep:
@@ -93,12 +98,9 @@ class TreeAtStep:
     def has_cut(self, parent: Visit) -> bool:
         return self.index >= parent.last_step - 1 and bool(parent.skipped)
 
-    def child(self, parent: Visit, rank: int) -> tuple[Arrival, NodeStyle, Visit | None]:
-        """Any child in search order, with its visit unless the search never enters it."""
-        if rank >= len(parent.child_rows):
-            return Arrival.below(parent, rank), _CUT if self.has_cut(parent) else NodeStyle(), None
-        child = parent.child(rank)
-        return Arrival.of(child), self.style(child), child
+    def skipped_style(self, parent: Visit) -> NodeStyle:
+        """Of a child that the search never enters."""
+        return _CUT if self.has_cut(parent) else _WAITING
 
 
 class WholeTree:
@@ -128,11 +130,11 @@ class WholeTree:
             return now.style(visit)._replace(window=now.window(visit))
         assert node.parent
         if not (parent := self.visits.get(node.parent)):
-            return _BELOW_CUT if self.style(node.parent, now).status == "skipped" else NodeStyle()
+            return _BELOW_CUT if self.style(node.parent, now).status == "skipped" else _WAITING
         if node.arrival.action in parent.skipped:
-            return _CUT if now.has_cut(parent) else NodeStyle()
+            return now.skipped_style(parent)
         # A table hit or a beam rules it out, and neither is a cutoff.
-        return _BELOW_CUT if now.index >= parent.first_step else NodeStyle()
+        return _BELOW_CUT if now.index >= parent.first_step else _WAITING
 
     def scene(self, now: TreeAtStep) -> Scene:
         return self.layout.scene(lambda node: self.style(node, now))
@@ -169,30 +171,39 @@ class FoldedTree:
         self._value_style = "value" if widest <= 45 else "text"  # Bold would cost a slot.
         self._fold = Fold(self._painter, width, 52, pitch, _ROW_YS)
         self.width, self.height = self._fold.width, _ROW_YS[-1] + _COUNT_Y + 9
-        self._rows: dict[Hashable, tuple[tuple[Layer, ...], int]] = {}
+        self._rows: dict[Hashable, _Rows] = {}
         self._slots: dict[Hashable, Slot] = {}
-        self._glyph = lru_cache(maxsize=32 * _REMEMBERED)(self._draw_node)
+        self._glyphs: dict[Hashable, Glyph] = {}  # These recur wherever moves transpose.
 
     def scene(self, now: TreeAtStep) -> Scene:
         if len(self._rows) > _REMEMBERED:
-            self._rows.clear()
-            self._slots.clear()
-        path, drawn = now.shown_path, self._rows
+            self._rows, self._slots = {}, {}
+        if len(self._glyphs) > 16 * _REMEMBERED:
+            self._glyphs = {}
+        path = now.shown_path
         parents = path[:-1] if path[-1].is_leaf else path
-        key: Hashable = now.stage(path[0])
-        layers, x = drawn.get(key) or drawn.setdefault(key, self._top(now))
-        for row, place in rows_for(len(parents), len(_ROW_YS) - 1):
-            if isinstance(place, slice):
-                key = "trail", parents[-1].row, now.is_last
-                more, x = drawn.get(key) or drawn.setdefault(
-                    key, self._trail(now, parents[place], x, row)
-                )
-            else:
-                more, x = self._fan(now, parents[place], path, x, row)
-            layers += more
-        return Scene(self.width, self.height, layers, 1.6)
+        rows = rows_for(len(parents), len(_ROW_YS) - 1)
+        # All but the last two rows stay as they are while the path ends at the same parent.
+        key = parents[-1].row if parents else None, now.stage(path[0])
+        if not (steady := self._rows.get(key)):
+            steady = self._rows[key] = self._extended(self._top(now), now, path, rows[:-2])
+        return Scene(self.width, self.height, self._extended(steady, now, path, rows[-2:])[0], 1.6)
 
-    def _top(self, now: TreeAtStep) -> tuple[tuple[Layer, ...], int]:
+    def _extended(
+        self, above: _Rows, now: TreeAtStep, path: list[Visit], rows: list[tuple[int, int | slice]]
+    ) -> _Rows:
+        layers, x = above
+        for row, place in rows:
+            if isinstance(place, slice):
+                more, x = self._trail(now, path[place], x, row)
+            else:
+                more, x = self._fan(now, path[place], path, x, row)
+            layers += more
+        return layers, x
+
+    def _top(self, now: TreeAtStep) -> _Rows:
+        if top := self._rows.get(key := ("top", now.stage(now.trace.root))):
+            return top
         root, painter, x = now.trace.root, self._painter, self._fold.root_x
         style, arrival = now.style(root), Arrival.of(root)
         shapes, beside = [*painter.body(arrival, style)], painter.body_width(arrival) / 2 + 8
@@ -202,28 +213,24 @@ class FoldedTree:
             kind = "value-start" if style.status == "done" else "so-far-start"
             shapes.append(text(kind, beside, 0, compact(style.label)))
         label = self._fold.label(frozenset([] if root.is_leaf else [root.player]), 0, ())
-        return (Layer(marks=(Mark(x, _ROW_YS[0], tuple(shapes), 0),)), label), x
+        layer = Layer(marks=(Mark(x, _ROW_YS[0], tuple(shapes), 0),))
+        return self._rows.setdefault(key, ((layer, label), x))
 
     def _fan(
         self, now: TreeAtStep, parent: Visit, path: list[Visit], parent_x: int, row: int
-    ) -> tuple[tuple[Layer, ...], int]:
+    ) -> _Rows:
         """The children of `parent`, and the x of the middle one. Only that one changes often."""
         middle, drawn = now.middle(parent, path), self._rows
-        child, is_folded = parent.child(middle), parent.depth + 1 == len(path)
+        slot = self._slot(now, parent, middle, parent.depth + 1 == len(path))
         place = parent.row, middle, parent_x, row, now.has_cut(parent), now.is_last
-        key = place, now.stage(child), is_folded
-        if fan := drawn.get(key):
-            return fan
-        others, x = drawn.get(place) or drawn.setdefault(
-            place, self._siblings(now, parent, middle, parent_x, row)
-        )
-        slot = self._slot(now, parent, middle, is_folded)
-        fan = drawn[key] = others + self._fold.fan((slot,), (x,), parent_x, row), x
-        return fan
+        if not (siblings := drawn.get(place)):
+            siblings = drawn[place] = self._siblings(now, parent, middle, slot, parent_x, row)
+        layers, x = siblings
+        return layers + self._fold.fan((slot,), (x,), parent_x, row), x
 
     def _siblings(
-        self, now: TreeAtStep, parent: Visit, middle: int, parent_x: int, row: int
-    ) -> tuple[tuple[Layer, ...], int]:
+        self, now: TreeAtStep, parent: Visit, middle: int, own: Slot, parent_x: int, row: int
+    ) -> _Rows:
         """The row without its middle child, and the x of the gap."""
         fold, dropped, slots = self._fold, parent.dropped, []
         groups = around(len(parent.actions), middle, fold.slots - bool(dropped))
@@ -237,16 +244,11 @@ class FoldedTree:
             slots.append(slot)
         if dropped:
             slots.append(Slot(bundle(dropped, "skipped", "dropped"), "edge-skipped"))
-        xs, own = fold.xs(len(slots) + 1, parent_x), parent.child(middle)
-        players = [slot.player for slot in slots] + [
-            None if Arrival.of(own).is_leaf else own.player
-        ]
+        xs, players = fold.xs(len(slots) + 1, parent_x), [slot.player for slot in (own, *slots)]
         label = fold.label(frozenset(players), row, _KEY if row == 1 else ())
         return (*fold.fan(slots, xs[:gap] + xs[gap + 1 :], parent_x, row), label), xs[gap]
 
-    def _trail(
-        self, now: TreeAtStep, trail: list[Visit], from_x: int, row: int
-    ) -> tuple[tuple[Layer, ...], int]:
+    def _trail(self, now: TreeAtStep, trail: list[Visit], from_x: int, row: int) -> _Rows:
         shown = trail[-self._fold.slots :]
         slots = [
             self._slot(now, visit.parent, visit.rank, False) for visit in shown if visit.parent
@@ -257,21 +259,26 @@ class FoldedTree:
 
     def _slot(self, now: TreeAtStep, parent: Visit, rank: int, is_folded: bool) -> Slot:
         """A child of `parent`. A folded one stands for its subtree, and says how large that is."""
-        is_entered = rank < len(parent.child_rows)
-        stage = now.stage(parent.child(rank)) if is_entered else now.has_cut(parent)
-        if slot := self._slots.get(key := (parent.row, rank, stage, is_folded)):
+        visit = parent.child(rank) if rank < len(parent.child_rows) else None
+        key = parent.row, rank, now.stage(visit) if visit else now.has_cut(parent), is_folded
+        if slot := self._slots.get(key):
             return slot
-        arrival, style, visit = now.child(parent, rank)
-        nodes = visit.nodes if visit and is_folded and style.status == "done" else 0
-        glyph = self._glyph(arrival, style._replace(edge="", target=None), nodes)
+        style = now.style(visit) if visit else now.skipped_style(parent)
+        arrival = Arrival.of(visit) if visit else Arrival.below(parent, rank)
+        status, label, edge, is_current, is_table_hit, target, is_cut, _ = style
+        nodes = visit.nodes if visit and is_folded and status == "done" else 0
+        # An action need not be hashable, and a picture shows at most its text.
+        same = arrival[:3], str(arrival.action), status, label, is_current, is_table_hit, nodes
+        if not (glyph := self._glyphs.get(same)):
+            glyph = self._glyphs[same] = self._draw_node(arrival, style, nodes)
         on_edge = None
-        if style.is_cut:
+        if is_cut:
             on_edge = BUS_Y, CUT_MARK
         elif parent.probabilities:
             chance = compact(number(parent.probabilities[rank]))
             on_edge = 0, tag("note", BUS_Y + 2, chance, self._fold.pitch)
         player = None if arrival.is_leaf else parent.game.to_move(arrival.state)
-        slot = self._slots[key] = Slot(glyph, style.edge, style.target, player, on_edge)
+        slot = self._slots[key] = Slot(glyph, edge, target, player, on_edge)
         return slot
 
     def _draw_node(self, arrival: Arrival, style: NodeStyle, nodes: int) -> Glyph:

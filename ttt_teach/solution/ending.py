@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.naming import move_name
 from ttt_teach.games.protocol import CHANCE, MAX, Action
 from ttt_teach.games.tree import Tree
-from ttt_teach.games.wrappers import drops_moves, unwrapped
+from ttt_teach.games.wrappers import drops_moves
 from ttt_teach.notation import as_note, counted, listed, number, shortened
 from ttt_teach.solution.pace import pace_notes
 from ttt_teach.solution.steps import child_name
@@ -46,8 +47,8 @@ def ending(trace: Trace) -> Ending:
             f"Possible ties that pruning left unsettled: {'; '.join(some)}. "
             "A search without pruning finds every tie."
         )
-    tree, unread = unwrapped(root.game), None
-    if isinstance(tree, Tree):
+    unread = None
+    if tree := tree_of(root.game):
         states = _unread(tree, root)
         unread = tuple(tree.leaf_numbers[state] for state in states)
         lines.append(f"Leaves never read: {_leaves(tree, states)}.")
@@ -56,9 +57,9 @@ def ending(trace: Trace) -> Ending:
     counts = [
         f"{counted(trace.nodes, 'node')} entered",
         f"{counted(trace.leaves, 'leaf', 'leaves')} scored",
-        *[counted(trace.cutoffs, "cutoff")] * trace.replay.has_window,
-        *[counted(trace.table_hits, "table hit")] * (trace.table_hits > 0),
     ]
+    counts += [counted(trace.cutoffs, "cutoff")] if trace.replay.has_window else []
+    counts += [counted(trace.table_hits, "table hit")] if trace.table_hits else []
     lines.append(f"Work: {', '.join(counts)}.")
     lines += map(as_note, trace.notes)
     paths = tuple(tuple(visit.action for visit in end.path[1:]) for end in ends)
@@ -113,8 +114,8 @@ def _value(root: Visit) -> str:
 def _step(child: Visit) -> str:
     """A child's name, with its place if a sibling has the same one."""
     assert child.parent
-    tree, name = unwrapped(child.game), child_name(child)
-    if isinstance(tree, Tree):
+    name = child_name(child)
+    if tree := tree_of(child.game):
         names = Counter(map(tree.name, tree.children(child.parent.state)))
         if names[tree.name(child.state)] > 1:
             return f"{name} (child {child.action + 1})"

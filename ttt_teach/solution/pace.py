@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ttt_teach.games.board import BoardGame
+from ttt_teach.games.kinds import boards_of
 from ttt_teach.games.naming import move_name
 from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, MIN, Action, Game, Player, State
 from ttt_teach.games.tictactoe import TicTacToe
@@ -19,7 +19,7 @@ MAX_POSITIONS = 100_000  # Keeps the extra search to a fraction of a second.
 def pace_notes(trace: Trace) -> list[str]:
     """One note if a board game has such a move and that can be proven, else none."""
     root, base = trace.root, unwrapped(trace.root.game)
-    if not isinstance(base, BoardGame) or adds_chance(root.game) or not root.best_child:
+    if not boards_of(root.game) or adds_chance(root.game) or not root.best_child:
         return []
     if abs(trace.value) != 1 or not is_best_play(trace):
         return []

@@ -3,11 +3,10 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from ttt_teach.games.board import BoardGame
+from ttt_teach.games.kinds import boards_of, tree_of
 from ttt_teach.games.naming import move_name, role_name
 from ttt_teach.games.protocol import CHANCE, MIN, Player, Value
 from ttt_teach.games.tree import Tree
-from ttt_teach.games.wrappers import unwrapped
 from ttt_teach.notation import counted, number, shortened
 from ttt_teach.trace import sentences
 from ttt_teach.trace.replay import Bound, Visit, own_window
@@ -30,9 +29,8 @@ def child_name(visit: Visit) -> str:
 
 def tree_so_far(now: Visit) -> str:
     """A small tree whole; otherwise the path to the node, with what has finished beside it."""
-    tree = unwrapped(now.game)
-    if isinstance(tree, Tree) and len(tree) <= _MAX_WHOLE_NODES:
-        return "\n".join(_Whole(tree, now).lines(now.path[0].state))
+    if (tree := tree_of(now.game)) and len(tree) <= _MAX_WHOLE_NODES:
+        return "\n".join(_TextTree(tree, now).lines(now.path[0].state))
     return "\n".join(_path_line(visit, now) for visit in now.path)
 
 
@@ -40,7 +38,7 @@ def _known(visit: Visit) -> str:
     return f"= {visit.label}" if visit.bound is Bound.EXACT else visit.label
 
 
-class _Whole:
+class _TextTree:
     def __init__(self, tree: Tree, now: Visit) -> None:
         self.tree, self.now = tree, now
         self.finished = {v.state: v for v in now.path[0].walk() if v.row <= now.row}
@@ -82,7 +80,7 @@ def _path_line(visit: Visit, now: Visit) -> str:
     name = child_name(visit) if visit.parent else node_name(visit) or "Root"
     answered = bisect_right(visit.child_rows, now.row) - (visit is now.parent)
     first = max(0, answered - _MAX_SIBLINGS)
-    results = ["…"] * (first > 0)
+    results = ["…"] if first else []
     for child in map(visit.child, range(first, answered)):
         is_score = node_name(child) == child_name(child) == child.label
         results.append(child.label if is_score else f"{child_name(child)} {_known(child)}")
@@ -90,7 +88,7 @@ def _path_line(visit: Visit, now: Visit) -> str:
         results.append(f"{len(now.skipped):,} skipped")
     indent = "   " * (visit.depth - 1) + "└─ " if visit.parent else ""
     line = f"{indent}{name} ({role_name(visit.player)}) {_known(now) if visit is now else '= ?'}"
-    return line + (f"   [{', '.join(results)}]" if results else "") + _NOW * (visit is now)
+    return line + (f"   [{', '.join(results)}]" if results else "") + (_NOW if visit is now else "")
 
 
 _MAX_LINES = 30
@@ -116,7 +114,7 @@ class SolutionStep:
 
 
 def solution_step(trace: Trace, visit: Visit) -> SolutionStep:
-    game = unwrapped(visit.game)
+    boards = boards_of(visit.game)
     return SolutionStep(
         name=_name(visit),
         level=visit.depth,
@@ -129,7 +127,7 @@ def solution_step(trace: Trace, visit: Visit) -> SolutionStep:
         lines=_lines(visit),
         cutoff=trace[visit.last_step - 1].text if visit.skipped else None,
         result=_result(visit),
-        board=str(game.board(visit.state)) if isinstance(game, BoardGame) else None,
+        board=str(boards.board(visit.state)) if boards else None,
         tree=tree_so_far(visit),
     )
 
@@ -182,7 +180,8 @@ def _line(visit: Visit, rank: int) -> str:
         working = f"{chooser}({before}, {value})"
     is_unnamed_leaf = child.is_leaf and sentences.node_name(child) == name == number(child.value)
     text = f"{'Leaf ' if is_unnamed_leaf else ''}{name}"
-    notes = ["estimated"] * child.is_estimate + ["from the table"] * child.is_table_hit
+    notes = ["estimated"] if child.is_estimate else []
+    notes += ["from the table"] if child.is_table_hit else []
     if child.bound is not Bound.EXACT:
         notes.append(sentences.worth(child.value, child.bound) + (" for MAX" if sign < 0 else ""))
     text += f" ({', '.join(notes)})" if notes else ""

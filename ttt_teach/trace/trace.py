@@ -23,6 +23,7 @@ class Trace(Sequence[Step]):
         freeze(setup.game)
         self.root = Visit(setup, replay)
         self._latest = self.root  # The next step that is asked for is usually near the last.
+        self._next_cut = Visit(setup, replay)  # Apart, so that looking ahead disturbs no step.
         self.value = self.root.value
         self.nodes = self.root.nodes
         self.leaves = setup.recording.leaves_before(self.nodes)
@@ -76,9 +77,10 @@ class Trace(Sequence[Step]):
 
     def next_cutoff(self, step: Step) -> int | None:
         """The index of the first cutoff after `step`."""
-        if step.cutoffs == self.cutoffs:
+        if (passed := step.cutoffs) == self.cutoffs:
             return None
-        return self.visit_of(self.setup.recording.cut_rows[step.cutoffs], step.visit).last_step - 1
+        self._next_cut = self.visit_of(self.setup.recording.cut_rows[passed], self._next_cut)
+        return self._next_cut.last_step - 1
 
     def next_table_hit(self, step: Step) -> int | None:
         """The index of the first table hit after `step`."""
@@ -87,8 +89,8 @@ class Trace(Sequence[Step]):
         return self.visit_of(self.setup.recording.hit_rows[step.table_hits], step.visit).first_step
 
     def visit_of(self, row: int, visit: Visit) -> Visit:
-        """The visit of a row that does not come before the subtree of `visit`."""
-        while visit.parent and row > visit.row:
+        """The visit of a row, found from any `visit`, and soonest from one nearby."""
+        while visit.parent and not visit.first_row <= row <= visit.row:
             visit = visit.parent
         while visit.row != row:
             visit = visit.child(bisect_left(visit.child_rows, row))
@@ -104,9 +106,9 @@ class Trace(Sequence[Step]):
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
-        if not -len(self) <= operator.index(index) < len(self):
+        if not -(steps := len(self)) <= operator.index(index) < steps:
             raise IndexError(f"There is no step {index}: they run from 0 to {len(self) - 1:,}.")
-        step = Step.find(self._latest, index % len(self))
+        step = Step.find(self._latest, index % steps)
         self._latest = step.visit
         return step
 
