@@ -149,6 +149,18 @@ def test_exception_shows_the_learners_line():
     assert "line 4, in minimax: return max(minimax(game" in message
 
 
+@pytest.mark.parametrize(
+    ("search", "error"),
+    [
+        (lambda game, state: game.children(state), "'Game' object has no attribute 'children'"),
+        (lambda game, state: game.result(state), ": Game.result() missing 1 required"),
+        (lambda game, state: state[0], "'State' object is not subscriptable"),
+    ],
+)
+def test_errors_call_the_checkers_objects_by_plain_names(search, error):
+    assert error in check(search).message
+
+
 def test_cs50_search_alone_is_checked_with_its_rules_which_are_put_back():
     module = PROGRAMS["cs50_returns_score"].load()
     before = dict(vars(module))

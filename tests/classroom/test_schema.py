@@ -26,6 +26,12 @@ def test_the_schema_documents_every_refusal(room):
             assert schema == {"$ref": "#/components/schemas/Refused"}, (path, status)
 
 
+def test_the_schema_keeps_its_released_names(room):
+    schemas = room.http.get("/openapi.json").json()["components"]["schemas"]
+    released = "Game GameReview Joined MoveReview Names Refused RoomAddress Square"
+    assert {name: schemas[name]["title"] for name in schemas} == {n: n for n in released.split()}
+
+
 def test_no_page_loads_a_cdn(room):
     assert room.http.get("/docs").status_code == room.http.get("/redoc").status_code == 404
 

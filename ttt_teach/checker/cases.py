@@ -166,7 +166,7 @@ _TRAP_BOARDS = ("X...O...X", "X.......O", "XO..X....", "....X....", "")
 
 
 def mapped(nested: Any, change: Callable[[int], int]) -> Any:
-    """The same shape with other leaves."""
+    """A tree of the same shape, with `change` applied to each leaf."""
     return (
         [mapped(child, change) for child in nested] if isinstance(nested, list) else change(nested)
     )
@@ -257,7 +257,7 @@ def _trimmed(nested: list[Any]) -> Iterator[list[Any]]:
 
 
 def renumbered(case: TreeCase) -> TreeCase:
-    """The same order among the leaves, in the smallest positive numbers."""
+    """Gives the leaves the smallest positive numbers that keep their order."""
     ranks = sorted(set(case.leaves))
     nested = mapped(case.nested, lambda leaf: ranks.index(leaf) + 1)
     return type(case)(nested, case.root, case.limit)

@@ -150,7 +150,7 @@ class Cs50Form(Form):
                     return trail[ply]
         return None
 
-    def cases(self) -> list[Case]:
+    def suite(self) -> list[Case]:
         # Large boards come early, before a cache of the learner's can hide the search.
         counts = {1: 2, 5: 24, 4: 60, 3: 100, 2: 40}
         boards = (case for empty in counts for case in cases.some_boards(empty, counts[empty]))
@@ -178,7 +178,7 @@ class Cs50Form(Form):
         return self._locate(self.state_of(argument)) if is_search else None
 
     def as_text(self, board: Any) -> str:
-        """`XO./.X./...`, for whatever a board has become."""
+        """Writes whatever a board has become, such as `XO./.X./...`."""
         letters = {repr(mark): letter for letter, mark in self.marks.items()}
         try:
             return "/".join("".join(letters.get(repr(m), "?") for m in row) for row in board)[:40]

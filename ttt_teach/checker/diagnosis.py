@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import TypeAlias
 
 from ttt_teach.checker import cases, mistakes
 from ttt_teach.checker.cases import TreeCase
@@ -19,7 +18,20 @@ from ttt_teach.checker.spies import value_in
 from ttt_teach.errors import brief
 from ttt_teach.games.protocol import Value
 
-Rule: TypeAlias = Callable[[WatchedNode], bool]
+# The parts of a tree where a fault may apply.
+_WHERE: dict[str, Callable[[WatchedNode], bool]] = {
+    "everywhere": lambda node: True,
+    "nowhere": lambda node: False,
+    "at MAX": lambda node: node.maximising,
+    "at MIN": lambda node: not node.maximising,
+    "at even plies": lambda node: node.ply % 2 == 0,
+    "at odd plies": lambda node: node.ply % 2 == 1,
+    "at the root": lambda node: node.ply == 0,
+    "below the root": lambda node: node.ply > 0,
+    "if MAX starts": lambda node: node.case.maximising,
+    "if MIN starts": lambda node: not node.case.maximising,
+    "as flipped in the loop": lambda node: _flipped_in_the_loop(node),
+}
 
 # Python's words for using one kind of object as another.
 _NUMBER_AS_LIST = re.compile(r"^'int' object is not (iter|subscript|revers)able|'int' has no len")
@@ -34,24 +46,33 @@ class Fault:
     """Minimax, with one part replaced. Sound pruning would not change its answers."""
 
     diagnosis: Diagnosis
-    maximises: Rule = lambda node: node.maximising
-    score: Callable[[WatchedNode, Value], Value] = lambda node, score: score
-    start: Callable[[WatchedNode], Value | None] = lambda node: None  # None is ∓∞.
-    keeps: Callable[[WatchedNode], slice] = lambda node: slice(None)  # Which children count.
-    needs_value: bool = False  # From moves alone, it could not be told from another fault.
+    # The strings are keys of _WHERE.
+    maximises: str = "at MAX"
+    root_maximises: str = ""  # If the root goes by another rule.
+    negates_leaves: str = "nowhere"
+    tries_only_the_last_move: str = "nowhere"
+    starts_badly: str = "nowhere"  # There the best so far starts at ∓start, not at ∓∞.
+    start: Value = inf
+    draw: tuple[Value, Value] = (0, 0)  # The score of a draw with MAX to move, and with MIN.
 
     def value(self, node: WatchedNode) -> Value:
-        if node.is_leaf:
-            return self.score(node, node.score)
-        return self.choice(node)[0]
+        if not node.is_leaf:
+            return self.choice(node)[0]
+        score = node.score or (self.draw[0] if node.maximising else self.draw[1])
+        return -score if _WHERE[self.negates_leaves](node) else score
+
+    def starts(self, node: WatchedNode) -> list[Value]:
+        """The bad starting value that competes with this node's moves, if there is one."""
+        start = -self.start if node.maximising else self.start
+        return [start] if _WHERE[self.starts_badly](node) else []
 
     def choice(self, node: WatchedNode) -> tuple[Value, list[int]]:
         """The value, and the moves that give it."""
-        values = {move: self.value(node.child(move)) for move in node.move_order[self.keeps(node)]}
-        start = self.start(node)
-        best = (max if self.maximises(node) else min)(
-            [*values.values(), *([] if start is None else [start])]
-        )
+        moves = node.move_order
+        tried = moves[-1:] if _WHERE[self.tries_only_the_last_move](node) else moves
+        values = {move: self.value(node.child(move)) for move in tried}
+        rule = self.maximises if node.parent else self.root_maximises or self.maximises
+        best = (max if _WHERE[rule](node) else min)([*values.values(), *self.starts(node)])
         return best, [move for move in values if values[move] == best]
 
     def explains(self, run: Run, convention: AnswerConvention) -> bool:
@@ -63,37 +84,12 @@ class Fault:
             return True
         # When no move beats the start, what is left is None or a default.
         defaults = (None, *root.moves_read[:1], run.case.game.actions(root.state)[0])
-        return (value == self.start(root) or abs(value) == inf) and run.move in defaults
+        return (value in self.starts(root) or abs(value) == inf) and run.move in defaults
 
     def wrong_moves(self, runs: Sequence[Run]) -> float:
         """How many of its moves would be wrong, if it chose at random among equals."""
         choices = ((self.choice(run.root)[1], run.case.best_moves) for run in runs)
         return sum(len({*moves} - {*best}) / len(moves) for moves, best in choices if moves)
-
-
-def _wrong_players() -> Iterator[Fault]:
-    yield Fault(mistakes.always("highest"), lambda node: True)
-    yield Fault(mistakes.always("lowest"), lambda node: False)
-    yield Fault(mistakes.SIDES_SWAPPED, lambda node: not node.maximising)
-    yield Fault(mistakes.root_always("MAX"), lambda node: node.ply % 2 == 0)
-    yield Fault(mistakes.root_always("MIN"), lambda node: node.ply % 2 == 1)
-    yield Fault(mistakes.root_always("MAX"), lambda node: node.maximising if node.ply else True)
-    yield Fault(mistakes.root_always("MIN"), lambda node: node.maximising if node.ply else False)
-    yield Fault(
-        mistakes.SIDES_SWAPPED, lambda node: node.maximising if node.ply else not node.maximising
-    )
-    below_the_root: list[Rule] = [
-        lambda node: node.case.maximising,
-        lambda node: not node.case.maximising,
-        lambda node: not node.maximising,
-        lambda node: node.ply % 2 == 0,
-        lambda node: node.ply % 2 == 1,
-        lambda node: True,
-        lambda node: False,
-        _flipped_in_the_loop,
-    ]
-    for rule in below_the_root:
-        yield Fault(mistakes.TURN_NOT_PASSED, _below_the_root(rule))
 
 
 def _flipped_in_the_loop(node: WatchedNode) -> bool:
@@ -105,57 +101,34 @@ def _flipped_in_the_loop(node: WatchedNode) -> bool:
     return above if rank % 2 else not above
 
 
-def _below_the_root(rule: Rule) -> Rule:
-    return lambda node: rule(node) if node.ply else node.maximising
-
-
-def _wrong_viewpoints() -> Iterator[Fault]:
-    yield Fault(mistakes.CHANGING_SIDE, score=lambda node, s: s if node.maximising else -s)
-    yield Fault(mistakes.CHANGING_SIDE, score=lambda node, s: -s if node.maximising else s)
-    yield Fault(mistakes.CHANGING_SIDE, score=lambda node, s: -s if node.ply % 2 else s)
-    yield Fault(mistakes.CHANGING_SIDE, score=lambda node, s: s if node.ply % 2 else -s)
-    yield Fault(mistakes.OTHER_SIDE, score=lambda node, s: -s)
-    yield Fault(mistakes.OTHER_SIDE, score=lambda node, s: s if node.case.maximising else -s)
-    yield Fault(mistakes.OTHER_SIDE, score=lambda node, s: -s if node.case.maximising else s)
+def _faults() -> Iterator[Fault]:
+    """Every known fault, in the order that they are tried."""
+    yield Fault(mistakes.always("highest"), "everywhere")
+    yield Fault(mistakes.always("lowest"), "nowhere")
+    yield Fault(mistakes.SIDES_SWAPPED, "at MIN")
+    yield Fault(mistakes.root_always("MAX"), "at even plies")
+    yield Fault(mistakes.root_always("MIN"), "at odd plies")
+    yield Fault(mistakes.root_always("MAX"), root_maximises="everywhere")
+    yield Fault(mistakes.root_always("MIN"), root_maximises="nowhere")
+    yield Fault(mistakes.SIDES_SWAPPED, root_maximises="at MIN")
+    for where in "if MAX starts", "if MIN starts", "at MIN", "at even plies", "at odd plies":
+        yield Fault(mistakes.TURN_NOT_PASSED, where, root_maximises="at MAX")
+    for where in "everywhere", "nowhere", "as flipped in the loop":
+        yield Fault(mistakes.TURN_NOT_PASSED, where, root_maximises="at MAX")
+    for where in "at MIN", "at MAX", "at odd plies", "at even plies":
+        yield Fault(mistakes.CHANGING_SIDE, negates_leaves=where)
+    for where in "everywhere", "if MIN starts", "if MAX starts":
+        yield Fault(mistakes.OTHER_SIDE, negates_leaves=where)
     # Negamax without its minus sign: scores for the side to move, and everyone maximises.
-    yield Fault(mistakes.CHANGING_SIDE, lambda node: True, lambda s, v: v if s.maximising else -v)
-
-
-def _bad_start(size: Value, where: Rule) -> Fault:
-    def start(node: WatchedNode) -> Value | None:
-        return (-size if node.maximising else size) if where(node) else None
-
-    return Fault(mistakes.bad_start(size), start=start, needs_value=size == -inf)
-
-
-def _bad_starts() -> Iterator[Fault]:
-    places: list[Rule] = [
-        lambda node: True,
-        lambda node: node.maximising,
-        lambda node: not node.maximising,
-        lambda node: not node.ply,
-        lambda node: bool(node.ply),
-    ]
-    for size in (100, 99, 10, 2, 1, 0, -1, -inf):
-        yield from (_bad_start(size, where) for where in places)
-
-
-def _draw_as(score: Value, *, for_mover: bool) -> Fault:
-    def rescored(node: WatchedNode, usual: Value) -> Value:
-        return usual or (-score if for_mover and not node.maximising else score)
-
-    return Fault(mistakes.ZERO_LEAF, score=rescored)
-
-
-_FAULTS = [
-    *_wrong_players(),
-    *_wrong_viewpoints(),
-    *_bad_starts(),
-    *(_draw_as(score, for_mover=mover) for score in (-inf, inf, -1, 1) for mover in (True, False)),
-    Fault(mistakes.LAST_CHILD, keeps=lambda node: slice(-1, None)),
-    Fault(mistakes.LAST_CHILD, keeps=lambda node: slice(-1 if node.ply else 0, None)),
-    Fault(mistakes.LAST_CHILD, keeps=lambda node: slice(0 if node.ply else -1, None)),
-]
+    yield Fault(mistakes.CHANGING_SIDE, "everywhere", negates_leaves="at MIN")
+    for size in 100, 99, 10, 2, 1, 0, -1, -inf:
+        for where in "everywhere", "at MAX", "at MIN", "at the root", "below the root":
+            yield Fault(mistakes.bad_start(size), starts_badly=where, start=size)
+    for score in -inf, inf, -1, 1:
+        yield Fault(mistakes.ZERO_LEAF, draw=(score, -score))
+        yield Fault(mistakes.ZERO_LEAF, draw=(score, score))
+    for where in "everywhere", "below the root", "at the root":
+        yield Fault(mistakes.LAST_CHILD, tries_only_the_last_move=where)
 
 
 def _matching_fault(
@@ -163,10 +136,10 @@ def _matching_fault(
 ) -> Diagnosis | None:
     """The first fault that gives the same answers. `sample` was not picked for failing."""
     runs, wrong = [*failures, *sample], len(list(filter(convention.flaw, sample)))
-    views = [convention._replace(for_mover=for_mover) for for_mover in (False, True)]
-    for view in views:
-        for fault in _FAULTS:
-            usable = convention.gives_value or not fault.needs_value
+    for view in (convention._replace(for_mover=for_mover) for for_mover in (False, True)):
+        for fault in _faults():
+            # From moves alone, the wrong infinity could not be told from another fault.
+            usable = convention.gives_value or fault.start != -inf
             if not usable or not all(fault.explains(run, view) for run in runs):
                 continue
             # A fault that makes many moves tie explains any move, but would also fail often.
@@ -242,10 +215,8 @@ class Evidence:
         if zero := self._zero():
             return zero
         if on_lists and _NUMBER_AS_LIST.search(text):
-            children = [child for node in self.nodes for child in node.children.values()]
-            at_leaf = any(
-                child.is_leaf and child.called and not child.returned for child in children
-            )
+            below = (child for node in self.nodes for child in node.children.values())
+            at_leaf = any(node.is_leaf and node.called and not node.returned for node in below)
             return mistakes.MISSED_END if at_leaf or "subscript" not in text else mistakes.MIXED_UP
         if _PAIR_OR_MOVE_AS_NUMBER.search(text) or ("'NoneType'" in text and gave_none):
             return self._missed_end() or mistakes.MIXED_UP
@@ -265,11 +236,8 @@ class Evidence:
         failures = [run for run in self.failures if run.error is None]
         fault = _matching_fault(answered, failures, self.convention)
         # Fail-hard makes every worse move tie with the best, so `>=` also ends on the last.
-        return (
-            mistakes.BOUND_AT_ROOT
-            if fault is mistakes.LAST_CHILD and self._chose_a_tie()
-            else fault
-        )
+        is_a_tie = fault is mistakes.LAST_CHILD and self._chose_a_tie()
+        return mistakes.BOUND_AT_ROOT if is_a_tie else fault
 
     def _chose_a_tie(self) -> bool | None:
         """Whether its wrong move came back with the same number as a best one. None if unseen."""
@@ -300,9 +268,7 @@ class Evidence:
             return None
         cured = self._cured_by(lambda leaf: leaf + 60) or self._cured_by(lambda leaf: leaf - 60)
         if not cured and all(max(map(abs, case.leaves)) > 60 for case in self._failed_trees()):
-            return mistakes.SHIFTED_SCORES._replace(
-                summary="It is wrong only when scores are large."
-            )
+            return mistakes.LARGE_SCORES
         return mistakes.SHIFTED_SCORES if cured else None
 
     def _failed_trees(self) -> list[TreeCase]:
@@ -320,12 +286,9 @@ class Evidence:
         return mistakes.MISSED_END if any(missed) else None
 
     def _ending(self) -> Diagnosis | None:
-        early = {
-            node.ply
-            for run in self.failures
-            for node in run.root.walk()
-            if node.scored and not node.opened and not node.is_leaf and not self.pruning.skips
-        } or {s.ply for s in self.nodes if s.scored and not s.opened and not s.is_leaf}
+        early = _early_ends([] if self.pruning.skips else self.failures) or _early_ends(
+            [self.worst]
+        )
         if early:
             return mistakes.OWN_LIMIT if len(early) == 1 and 0 not in early else mistakes.EARLY_END
         return self._missed_end()
@@ -350,6 +313,12 @@ class Evidence:
         if all(self.convention.flaw(run) == "move" and _chose_late(run) for run in self.failures):
             return self._last_move() or mistakes.BOUND_AT_ROOT
         return None
+
+
+def _early_ends(runs: Sequence[Run]) -> set[int]:
+    """The plies at which an unfinished position was scored and not searched."""
+    nodes = (node for run in runs for node in run.root.walk())
+    return {node.ply for node in nodes if node.scored and not node.opened and not node.is_leaf}
 
 
 def _chose_late(run: Run) -> bool:

@@ -64,6 +64,8 @@ def _form(thing: object, task: str | None) -> Form:
 
 
 class Examination:
+    """Runs the cases, then judges the answers, and then the pruning."""
+
     convention: AnswerConvention
     pruning: Pruning
 
@@ -90,7 +92,7 @@ class Examination:
             return broken
         self.watch = Stopwatch()
         form.calibrate()
-        first, *others = form.cases()
+        first, *others = form.suite()
         example = form.run(first, detailed=True)  # Before any cache can know it.
         self.runs = [example]
         for case in self._in_time(others):
@@ -152,14 +154,11 @@ class Examination:
             return self._failed_by(missed_cutoff(surplus, pruning), pruning.surplus)
         # Code that misses other cutoffs also misses some at ties, whatever its rule.
         reads_on_ties = pruning.reads_on_ties and not (surplus and pruning.cuts_on_ties)
+        cuts = pruning.cuts
         if self.prune_on_tie and pruning.skips and reads_on_ties:
-            return self._failed_by(
-                mistakes.MUST_CUT_TIES, lambda run: pruning.cuts(run).read_on_tie
-            )
+            return self._failed_by(mistakes.MUST_CUT_TIES, lambda run: cuts(run).read_on_tie)
         if self.prune_on_tie is False and pruning.cuts_on_ties:
-            return self._failed_by(
-                mistakes.MUST_READ_TIES, lambda run: pruning.cuts(run).cut_on_tie
-            )
+            return self._failed_by(mistakes.MUST_READ_TIES, lambda run: cuts(run).cut_on_tie)
         return None
 
     def _failed_by(self, diagnosis: Diagnosis, shows: Callable[[Run], object]) -> Report:
@@ -201,7 +200,7 @@ class Examination:
         return run
 
     def _conventions(self, *, prunes: bool) -> Conventions:
-        """Those of the correct search to show: the tie rule asked for, or else the learner's."""
+        """The correct search to show has the tie rule that was asked for, or else the learner's."""
         pruning, on_tie = self.pruning, self.prune_on_tie
         if on_tie is None:
             on_tie = pruning.cuts_on_ties or not (pruning.skips and pruning.reads_on_ties)
@@ -256,7 +255,7 @@ class Examination:
             yield remark
 
     def _unfinished(self, stuck: Stuck) -> Report:
-        case = self.form.latest or self.form.cases()[0]
+        case = self.form.latest or self.form.suite()[0]
         where = f"It was stopped at {stuck.line}" if stuck.line else ""
         search = Conventions("alphabeta" if self.must_prune else "minimax").search
         reference = search(case.shown, depth=case.limit) if case.height < 7 else None

@@ -58,7 +58,7 @@ class Form(ABC):
         """Finds the value and the move in what was returned, and any change to `given`."""
 
     @abstractmethod
-    def cases(self) -> list[Case]:
+    def suite(self) -> list[Case]:
         """The cases to watch closely. The first is the example that a passing report shows."""
 
     def node_of(self, argument: object) -> WatchedNode | None:
@@ -94,7 +94,7 @@ class FunctionForm(Form):
         if "player" in self._sides:
             self._sides["player"] = min(SIDES["player"], key=self._failures_with_players)
 
-    def cases(self) -> list[Case]:
+    def suite(self) -> list[Case]:
         example = TreeCase([[0, 1], [-1, 1], [1, 0]] if self.by_sign else cases.EXAMPLE)
         trees = cases.trees(outcomes_only=self.by_sign)
         return [example, *(case for case in trees if self.either_root or case.maximising)]
@@ -166,9 +166,9 @@ class GameForm(FunctionForm):
     def _run_to_end(self, case: Case) -> Run:
         return self.run(case, depth=case.height + _SPARE_DEPTH if self.has_limit else None)
 
-    def cases(self) -> list[Case]:
+    def suite(self) -> list[Case]:
         boards = [case for empty in (3, 4, 5) for case in cases.some_boards(empty, 16)]
-        return [*super().cases(), *self._limited, *boards, cases.board("X...O...X")]
+        return [*super().suite(), *self._limited, *boards, cases.board("X...O...X")]
 
     def build(self, run: Run, depth: int | None) -> dict[str, object]:
         game = spies.SpyGame(run, peeks=self._peeks)

@@ -65,7 +65,7 @@ def error_line(error: BaseException) -> CodeLine | None:
 
 
 def error_text(error: BaseException) -> str:
-    """`ZeroDivisionError: division by zero`, on one line."""
+    """Puts an error on one line, such as `ZeroDivisionError: division by zero`."""
     try:
         detail = shortened(str(error), 200)
     except Exception:

@@ -113,6 +113,7 @@ SHIFTED_SCORES = Diagnosis(
     "It is right when the same amount is added to every leaf, so a fixed number plays a part.",
     "What do the best value, α and β start at? Scores can lie anywhere within ±999.",
 )
+LARGE_SCORES = SHIFTED_SCORES._replace(summary="It is wrong only when scores are large.")
 LAST_CHILD = Diagnosis(
     "wrong-return",
     "Its answer comes from the last move tried, not from the best.",

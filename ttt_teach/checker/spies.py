@@ -42,7 +42,7 @@ class Uncopied:
 
 @total_ordering
 class _SpyState(Uncopied):
-    """A state equals the same position by another route, but never to one from another call."""
+    """A state equals the same position by another route, but never one from another call."""
 
     def __init__(self, node: WatchedNode, run: Run) -> None:
         self._node = node
@@ -260,7 +260,7 @@ def disguised(nested: Any, node: WatchedNode, run: Run, disguise: Disguise) -> A
 
 
 def plain(thing: Any, levels: int = 12) -> Any:
-    """`thing` without its spies, read without leaving a note."""
+    """Copies `thing` without its spies, and leaves no note of having read it."""
     if type(thing) is _Leaf:
         return int(thing)
     if type(thing) in (list, _Branch) and levels:

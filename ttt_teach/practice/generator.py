@@ -19,6 +19,12 @@ from ttt_teach.search.conventions import Conventions
 
 Interval: TypeAlias = tuple[int, int]  # Both ends included.
 MOST_LEAVES = 256
+# Effort is counted in leaves, not in seconds, so that every machine gives the same answer.
+_EFFORT = 600_000
+_CHANGES_PER_LEAF = 25
+_WIDEST_ROW = 8  # Inner nodes that fit side by side on a laptop.
+
+Draw = Callable[[int], int]
 
 
 @dataclass(frozen=True)
@@ -121,14 +127,6 @@ def _most_cutoffs(depth: int, children: int, can_cut: bool, has_own_bound: bool)
     first = _most_cutoffs(depth - 1, children, has_own_bound, can_cut)
     later = _most_cutoffs(depth - 1, children, True, can_cut)
     return first + (children - 2) * later + max(later, 1 if can_cut else 0)
-
-
-# Effort is counted in leaves, not in seconds, so that every machine gives the same answer.
-_EFFORT = 600_000
-_CHANGES_PER_LEAF = 25
-_WIDEST_ROW = 8  # Inner nodes that fit side by side on a laptop.
-
-Draw = Callable[[int], int]
 
 
 def random_tree(
