@@ -9,12 +9,14 @@ from typing import Any, TypeAlias
 
 from ttt_teach.notation import printable
 
-Report: TypeAlias = Callable[[float, str], None]  # The share done, from 0 to 1, and words for it.
+OnProgress: TypeAlias = Callable[
+    [float, str], None
+]  # The share done, from 0 to 1, and words for it.
 
 _REDRAW_SECONDS = 0.1
 
 
-def progress_bar() -> AbstractContextManager[Report]:
+def progress_bar() -> AbstractContextManager[OnProgress]:
     ipython = sys.modules.get("IPython")
     if ipython and hasattr(ipython.get_ipython(), "kernel"):
         return _in_notebook()
@@ -24,7 +26,7 @@ def progress_bar() -> AbstractContextManager[Report]:
 
 
 @contextmanager
-def _in_notebook() -> Iterator[Report]:
+def _in_notebook() -> Iterator[OnProgress]:
     # Plain HTML, updated in place: a widget would go stale in a saved notebook.
     from IPython import display
 
@@ -51,7 +53,7 @@ def _in_notebook() -> Iterator[Report]:
 
 
 @contextmanager
-def _in_terminal() -> Iterator[Report]:
+def _in_terminal() -> Iterator[OnProgress]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
