@@ -17,8 +17,8 @@ from ttt_teach import (
     negamax,
     worked_solution,
 )
-from ttt_teach.solution import pace
-from ttt_teach.solution.pace import pace_notes
+from ttt_teach.solution import ending
+from ttt_teach.solution.ending import pace_notes
 
 SLOW = ".O.OXXXO."  # Cell 2 wins at once, and cell 0 two moves later.
 NAMES = [
@@ -72,9 +72,9 @@ def test_it_is_silent_where_it_has_nothing_true_to_say():
 
 def test_a_search_that_is_cut_short_says_only_what_it_proved(monkeypatch):
     trace = alphabeta(TicTacToe(SLOW))
-    monkeypatch.setattr(pace, "MAX_POSITIONS", 3)
+    monkeypatch.setattr(ending, "MAX_POSITIONS", 3)
     assert "wins in 1 move, and top left cannot force a win so soon" in pace_notes(trace)[0]
-    monkeypatch.setattr(pace, "MAX_POSITIONS", 1)
+    monkeypatch.setattr(ending, "MAX_POSITIONS", 1)
     assert pace_notes(trace) == []
 
 

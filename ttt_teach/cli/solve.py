@@ -10,7 +10,7 @@ import typer
 from ttt_teach.cli.inputs import Request, takes_request
 from ttt_teach.errors import InputError, whole_number
 from ttt_teach.games.protocol import Value
-from ttt_teach.solution.pace import pace_notes
+from ttt_teach.solution.ending import pace_notes
 from ttt_teach.solution.worked import MAX_STEPS, worked_solution
 from ttt_teach.trace.trace import Trace
 

@@ -24,6 +24,12 @@ from ttt_teach.trace.negamax import MAX_LABELS
 from ttt_teach.trace.replay import Marks, Visit
 from ttt_teach.trace.trace import Trace
 
+_MOST_HEIGHT = 440
+_KEPT_POSITIONS = 8192
+MOST_NODES = 150
+_SUM_COLUMNS = {"reward": 42, "+ bonus": 100, "= UCB": 157, "rival": 209}
+_SUM_ROWS, _SUM_HEIGHT = 5, 19
+
 
 class Frame(NamedTuple):
     sentence: str
@@ -82,10 +88,6 @@ class Frames(ABC):
         frames = {field: [row[i] for row in rows] for i, field in enumerate(Frame._fields)}
         return {"number": number, "frames": frames, **parts.tables}
 
-
-_MOST_HEIGHT = 440
-_KEPT_POSITIONS = 8192
-MOST_NODES = 150
 
 _OVER = Jump("Over", "Over this subtree", "ArrowDown")
 _OUT = Jump("Out", "Out to the parent", "ArrowUp")
@@ -172,8 +174,8 @@ class SearchFrames(Frames):
         now = TreeAtStep(self.trace, index)
         trace, step, visit = self.trace, now.step, now.step.visit
         sentence = step.text
-        if now.is_last and self.trace.root.best_child:
-            sentence += f" {_thick_line(self.trace)}"
+        if now.is_last and trace.root.best_child:
+            sentence += f" {_thick_line(trace)}"
         cutoffs = step.cutoffs if trace.replay.has_window or trace.cutoffs else None
         # Like a debugger's: Over searches the next child in one go, and Out finishes this node.
         last, over = trace.root.last_step, step.index + 1
@@ -200,11 +202,6 @@ class SearchFrames(Frames):
         return self._positions[key]
 
 
-_COLUMNS = {"reward": 42, "+ bonus": 100, "= UCB": 157, "rival": 209}
-_SUM_ROWS = 5
-_SUM_HEIGHT = 19
-
-
 class MonteCarloFrames(Frames):
     panel_name = "The UCB score of each move selected, and that of its nearest rival"
     jumps = (
@@ -226,14 +223,13 @@ class MonteCarloFrames(Frames):
 
     def frame(self, index: int) -> Frame:
         search, step = self.search, self.search[index]
-        root = search.root
-        leader = (
-            None if step.best_move is None else move_name(search.game, root.state, step.best_move)
-        )
+        best = step.best_move
+        leader = None if best is None else move_name(search.game, search.root.state, best)
         sentence = step.text
         if leader and index == len(self) - 1:
             sentence += f" Done: the answer is the most visited move, {leader}."
-        nodes = 1 + bisect_right(self._sizes, step.simulation - (step.phase == "select"))
+        grown_by = step.simulation - 1 if step.phase == "select" else step.simulation
+        nodes = 1 + bisect_right(self._sizes, grown_by)
         counts = [f"Simulation {step.simulation + 1:,} of {search.simulations:,}"]
         counts += [counted(nodes, "node"), *([f"most visited: {leader}"] if leader else [])]
         line = [(node.action, node.state) for node in step.path[-2:]] + step.playout
@@ -271,9 +267,9 @@ def _new_leaders(search: MonteCarlo) -> list[int]:
 
 def _sums(selection: MonteCarloStep) -> Scene:
     """The sum behind each choice on the way down, beside the best that it beat."""
-    rows = [tuple(text("note", x, 0, name) for name, x in _COLUMNS.items())]
+    rows = [tuple(text("note", x, 0, name) for name, x in _SUM_COLUMNS.items())]
     chosen = selection.path[1:]
-    for node in chosen[: _SUM_ROWS - (len(chosen) > _SUM_ROWS)]:
+    for node in chosen if len(chosen) <= _SUM_ROWS else chosen[: _SUM_ROWS - 1]:
         assert node.parent and node.parent.player
         who = role_shape(node.parent.player, node.parent.player, 6, 8)
         if not (ucb := selection.ucb(node)):
@@ -282,7 +278,7 @@ def _sums(selection: MonteCarloStep) -> Scene:
         others = (selection.ucb(c) for c in selection.children(node.parent) if c is not node)
         rival = max((other.score for other in others if other), default=None)
         figures = *map(ucb_text, (*ucb, ucb.score)), "none" if rival is None else ucb_text(rival)
-        cells = zip(("text", "text", "value", "note"), _COLUMNS.values(), figures, strict=True)
+        cells = zip(("text", "text", "value", "note"), _SUM_COLUMNS.values(), figures, strict=True)
         rows.append((who, *(text(style, x, 0, figure) for style, x, figure in cells)))
     if not chosen:
         rows.append((text("note-start", 20, 0, "no choice by UCB yet"),))

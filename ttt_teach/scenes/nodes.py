@@ -33,7 +33,6 @@ _THUMBNAIL = 40
 _SMALLEST_CELL = {"marks": 8, "discs": 5, "checkers": 5}
 _LONG_NUMBER = re.compile(r"−?\d[\d./e+−]{7,}")
 
-
 Status: TypeAlias = Literal["waiting", "open", "done", "skipped"]
 
 

@@ -18,6 +18,7 @@ Shape: TypeAlias = tuple[Any, ...]  # Its kind, its style, then what the functio
 Glyph: TypeAlias = tuple[Shape, ...]
 
 LINE_HEIGHT = 16
+_LINE, _PADDING = 20, 8  # Of a paragraph.
 
 
 class Mark(NamedTuple):
@@ -107,12 +108,7 @@ def _tidy(length: float) -> float:
     return int(length) if length == int(length) else round(length, 1)
 
 
-_LINE = 20
-_PADDING = 8
-_LEAST_WIDTH = 600
-
-
-def captioned(scene: Scene, title: str = "", *notes: str, width: float = _LEAST_WIDTH) -> Scene:
+def captioned(scene: Scene, title: str = "", *notes: str, width: float = 600) -> Scene:
     """`title` above and `notes` below, at least `width` wide."""
     width = max(width, scene.width)
     above = paragraph(title, width, "value-start") if title else None
@@ -213,9 +209,8 @@ class Parts:
         shapes = self._shapes
         numbers = tuple([shapes.setdefault(shape, len(shapes)) for shape in glyph])
         self._kept.append(glyph)
-        return self._by_id.setdefault(
-            id(glyph), self._glyphs.setdefault(numbers, len(self._glyphs))
-        )
+        number = self._glyphs.setdefault(numbers, len(self._glyphs))
+        return self._by_id.setdefault(id(glyph), number)
 
 
 def packed(scene: Scene) -> dict[str, Any]:

@@ -233,9 +233,9 @@ class FoldedTree:
     ) -> _Rows:
         """The row without its middle child, and the x of the gap."""
         fold, dropped, slots = self._fold, parent.dropped, []
-        groups = around(len(parent.actions), middle, fold.slots - bool(dropped))
+        groups = around(len(parent.actions), middle, fold.slots - 1 if dropped else fold.slots)
         gap = groups.index(range(middle, middle + 1))
-        for group in (*groups[:gap], *groups[gap + 1 :]):
+        for group in groups[:gap] + groups[gap + 1 :]:
             # A bundle stands for its member nearest to the children on show.
             slot = self._slot(now, parent, group[-1] if group[0] == 0 else group[0], True)
             if len(group) > 1:
@@ -282,11 +282,8 @@ class FoldedTree:
         return slot
 
     def _draw_node(self, arrival: Arrival, style: NodeStyle, nodes: int) -> Glyph:
-        painter = self._painter
-        glyph, is_estimate = (
-            painter.named_body(arrival, style, self._fold.pitch),
-            painter.is_estimate(arrival),
-        )
+        painter, is_estimate = self._painter, self._painter.is_estimate(arrival)
+        glyph = painter.named_body(arrival, style, self._fold.pitch)
         if style.label and not painter.holds_value(arrival):
             label = estimated(style.label) if is_estimate else style.label
             kind = self._value_style if style.status == "done" else "so-far"

@@ -1,4 +1,4 @@
-"""The working at one node: where it starts, what each child changes, and what it returns."""
+"""The working at one node: what each child changes, what it returns, and the tree so far."""
 
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from ttt_teach.trace.trace import Trace
 _MAX_WHOLE_NODES = 64
 _MAX_SIBLINGS = 9
 _NOW = "  ←"
+_MAX_LINES = 30
 
 
 def child_name(visit: Visit) -> str:
@@ -27,7 +28,7 @@ def child_name(visit: Visit) -> str:
     return f"{name} (by {move})"
 
 
-def tree_so_far(now: Visit) -> str:
+def _tree_so_far(now: Visit) -> str:
     """A small tree whole; otherwise the path to the node, with what has finished beside it."""
     if (tree := tree_of(now.game)) and len(tree) <= _MAX_WHOLE_NODES:
         return "\n".join(_TextTree(tree, now).lines(now.path[0].state))
@@ -91,9 +92,6 @@ def _path_line(visit: Visit, now: Visit) -> str:
     return line + (f"   [{', '.join(results)}]" if results else "") + (_NOW if visit is now else "")
 
 
-_MAX_LINES = 30
-
-
 @dataclass(frozen=True)
 class SolutionStep:
     """Numbers are from MAX's side. Negamax's sentences are from the side of whoever moves."""
@@ -128,7 +126,7 @@ def solution_step(trace: Trace, visit: Visit) -> SolutionStep:
         cutoff=trace[visit.last_step - 1].text if visit.skipped else None,
         result=_result(visit),
         board=str(boards.board(visit.state)) if boards else None,
-        tree=tree_so_far(visit),
+        tree=_tree_so_far(visit),
     )
 
 
