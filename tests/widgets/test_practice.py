@@ -70,3 +70,13 @@ def test_an_error_in_a_callback_is_shown():
 def test_bad_input(arguments, options, cause):
     with pytest.raises(InputError, match=cause):
         Practice(*arguments, **options)
+
+
+def test_a_cut_that_answers_a_question_starts_a_new_version():
+    practice = Practice([5, [4, 9]])
+    for texts in ("-inf", "inf"), ("5", "5"), (), ("5", "inf"), ("4", "5", "4"):
+        for box, text in zip(state(practice)["controls"], texts, strict=False):
+            act(practice, "edit", box["id"], text)
+        asked = act(practice, "check", 0)
+    (cut,) = asked["controls"]
+    assert act(practice, "edit", cut["id"], "cut")["version"] != asked["version"]

@@ -22,7 +22,7 @@ from ttt_teach.classroom.store import RULES
 from ttt_teach.classroom.wire import documented
 from ttt_teach.errors import InputError, brief
 from ttt_teach.notation import number
-from ttt_teach.play.match import Match
+from ttt_teach.play.match import Match, told
 from ttt_teach.play.review import Review, ReviewedMove
 from ttt_teach.scenes.boards import Note, board_view
 from ttt_teach.web.assets import script, stylesheet
@@ -142,7 +142,7 @@ def _position_json(moves: str) -> str:
         standing = "It is a draw." if match.outcome == "draw" else f"{mover} wins."
     view = {
         "board": board_view(RULES, match.state, latest),
-        "latest": f"{mover} played {RULES.move_name(latest[0])}." if latest else "",
+        "latest": f"{told(RULES, match.states[-2], latest[0])}." if latest else "",
         "standing": standing,
         "next": [f"{moves}{cell}" for cell in RULES.actions(match.state)],
     }

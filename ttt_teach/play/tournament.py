@@ -8,15 +8,14 @@ from random import Random
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from ttt_teach.errors import InputError, as_seed, brief, one_of, whole_number
-from ttt_teach.games.checked import ChanceMet, as_game, ask
+from ttt_teach.games.checked import as_game, ask
 from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, Action, Game, State, Value
 from ttt_teach.games.values import drawn_rank
 from ttt_teach.games.variants import with_evaluation
 from ttt_teach.games.wrappers import Reordered
 from ttt_teach.notation import number
 from ttt_teach.play.opponents import LEVELS, decide
-from ttt_teach.search.alphabeta import alphabeta
-from ttt_teach.search.expectiminimax import expectiminimax
+from ttt_teach.search.conventions import usual_search
 
 MAX_ENTRANTS = 12
 MAX_PAIRS = 1000
@@ -184,10 +183,7 @@ def _searched(game: Game, depth: int, state: State, seed: int) -> Action:
     dice = Random(seed)
     shuffled = sorted(game.actions(state), key=lambda _: dice.random())
     varied = Reordered(game, lambda at, moves: shuffled if at == state else moves, "")
-    try:
-        return alphabeta(varied, state=state, depth=depth).best_move
-    except ChanceMet:
-        return expectiminimax(varied, state=state, depth=depth).best_move
+    return usual_search(varied, state=state, depth=depth).best_move
 
 
 def _at_level(game: Game, level: str, state: State, seed: int) -> Action:

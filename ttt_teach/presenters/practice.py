@@ -56,11 +56,7 @@ class PracticePresenter(Presenter):
     def _start(self, key: AnswerKey, seed: int | None) -> None:
         self.attempt: Attempt = _MODES[self._mode](key, self.tally, self.width)
         self.seed = seed
-        self._new_question()
-
-    def _new_question(self) -> None:
-        self.version += 1
-        self._shows_stepper = False
+        self._round: int | None = None  # That of this version.
 
     def _lay_out(self) -> None:
         self.attempt.layout = roomiest_layout(self.attempt.key, self.width)
@@ -71,7 +67,7 @@ class PracticePresenter(Presenter):
     def _actions(self) -> Actions:
         return {
             "edit": self._edit,
-            "check": self._check,
+            "check": self.attempt.check,
             "hint": self.attempt.hint,
             "new": self._new_problem,
             "stepper": self._show_stepper,
@@ -84,12 +80,6 @@ class PracticePresenter(Presenter):
         (field,) = (field for field in self.attempt.controls if field.id == field_id)
         self.attempt.edit(field, text)
 
-    def _check(self, choice: int | None = None) -> None:
-        before = self.attempt.round
-        self.attempt.check(choice)
-        if self.attempt.round != before:
-            self._new_question()
-
     def _show_stepper(self, wanted: bool) -> None:
         if wanted:
             self._stepper.load(self.attempt.key.trace, self.attempt.step or 0)
@@ -97,6 +87,9 @@ class PracticePresenter(Presenter):
 
     def _describe(self) -> Json:
         attempt, tried = self.attempt, counted(self.tally.tried, self.attempt.unit)
+        if self._round != attempt.round:
+            self._round, self._shows_stepper = attempt.round, False
+            self.version += 1
         cut_above = attempt.key.under_cuts(attempt.entries)
         return {
             "heading": self._heading(),

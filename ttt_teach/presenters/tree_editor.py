@@ -43,6 +43,8 @@ EXAMPLES = {
 
 
 class Revision(NamedTuple):
+    """What Undo goes back to."""
+
     tree: Tree  # The last good one.
     text: str
     fault: str = ""  # Why the text is not that tree.
@@ -97,14 +99,15 @@ class Editor:
         self.revision = self.revision._replace(selected=path)
 
     def walk(self, direction: str) -> None:
-        """Selects the parent, the first child, or a neighbour in the same row."""
+        """Select the parent, the first child, or a neighbour in the same row."""
         tree, state = self.tree, self.selected_state
         if state is None:
             return self.select(())
         steps = {"up": tree.parent(state), "left": state - 1, "right": state + 1}
         to = steps.get(direction, next(iter(tree.children(state)), -1))
-        leaves_row = 0 <= to < len(tree) and len(tree.path(to)) != len(tree.path(state))
-        if 0 <= to < len(tree) and not (leaves_row and direction in ("left", "right")):
+        if not 0 <= to < len(tree):
+            return
+        if direction in ("up", "down") or len(tree.path(to)) == len(tree.path(state)):
             self.select(tree.path(to))
 
     @property
@@ -117,7 +120,7 @@ class Editor:
         return state
 
     def set_field(self, field: str, text: str) -> None:
-        """Sets the selected node's value, name, move, player or probabilities from typed text."""
+        """Set the selected node's value, name, move, player or probabilities from typed text."""
         top, path = self._top, self._path
         if field == "value":
             if (value := number_in(text)) is None and text.strip():

@@ -34,7 +34,8 @@ class Channel {
     this.sent = 0;
     /** @type {Map<string, (answer: any) => void>} */
     this.awaited = new Map();
-    this.notice = element("div", { class: "ttt ttt-card", "aria-live": "polite", hidden: "" });
+    // Empty and not hidden: a live region must exist before it speaks.
+    this.notice = element("div", { "aria-live": "polite" });
   }
 
   /**
@@ -71,9 +72,8 @@ class Channel {
   /** @param {string} words Empty to take the notice away. */
   tell(words) {
     const isWaiting = words === this.host.words.waiting;
-    this.notice.hidden = !words;
-    this.notice.role = isWaiting ? null : "alert";
-    this.notice.className = `ttt ttt-card ${isWaiting ? "ttt-waiting" : "ttt-gone"}`;
+    this.notice.role = words && !isWaiting ? "alert" : null;
+    this.notice.className = words && `ttt ttt-card ${isWaiting ? "ttt-waiting" : "ttt-gone"}`;
     this.notice.textContent = words;
   }
 }
@@ -134,7 +134,9 @@ export class Link {
     if (isOnItsWay) return;
     for (let next = this.reports.get(action); next; next = this.reports.get(action)) {
       this.reports.set(action, null);
-      await this.channel.post(next, false);
+      // An answer can be lost with the connection, and must not end the reports.
+      const patience = new Promise((resolve) => setTimeout(resolve, ANSWER_MS));
+      await Promise.race([this.channel.post(next, false), patience]);
     }
     this.reports.delete(action);
   }

@@ -115,8 +115,9 @@ export class PlayView {
     review.textContent = state.topic === "review" ? "Hide review" : "Review game";
     // A stepper needs all the room beside the board.
     const note = state.hasSearch ? this.underBoard : this.besideBoard;
-    for (const place of [this.underBoard, this.besideBoard]) place.hidden = place !== note;
-    for (const place of [this.underBoard, this.besideBoard]) place.replaceChildren();
-    note.append(...state.note.map(noteBlock));
+    for (const place of [this.underBoard, this.besideBoard]) {
+      place.hidden = place !== note;
+      place.replaceChildren(...(place === note ? state.note.map(noteBlock) : []));
+    }
   }
 }

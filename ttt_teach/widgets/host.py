@@ -29,8 +29,10 @@ class Host(HasStill, anywidget.AnyWidget, Generic[P]):
 
     def _receive(self, _widget: object, message: Json, _buffers: object) -> None:
         answer = self._presenter.receive(message)
-        self._publish()
-        self.send({"id": message["id"], "answer": answer})
+        try:
+            self._publish()
+        finally:  # A user's observer of a trait may raise.
+            self.send({"id": message["id"], "answer": answer})
 
     def _publish(self) -> None:
         with self.hold_sync():
