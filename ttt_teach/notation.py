@@ -24,6 +24,7 @@ def number(value: float | Fraction) -> str:
     return text.replace("-", "−")
 
 
+@lru_cache(maxsize=256, typed=True)
 def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 

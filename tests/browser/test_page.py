@@ -28,13 +28,13 @@ def open_page(browser, tmp_path):
 
 
 def test_it_steps_through_several_stored_pages_on_a_laptop_and_a_phone(open_page):
-    trace = alphabeta(TicTacToe("XO......."))
-    assert len(trace) > 2049
-    page = open_page(stepper_page(trace, step=2047))
+    trace = alphabeta(TicTacToe("X........"))
+    assert len(trace) > 4097
+    page = open_page(stepper_page(trace, step=4095))
     sentence = page.get_by_role("status")
-    expect(sentence).to_have_text(trace[2047].text)
+    expect(sentence).to_have_text(trace[4095].text)
     page.keyboard.press("ArrowRight")
-    expect(sentence).to_have_text(trace[2048].text)
+    expect(sentence).to_have_text(trace[4096].text)
     press(page, "Last step")
     expect(sentence).to_contain_text(trace[-1].text)
     press(page, "First step")

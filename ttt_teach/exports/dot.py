@@ -18,7 +18,7 @@ from ttt_teach.scenes.styles import COLOURS, STYLES
 from ttt_teach.trace.replay import Visit
 
 _SIGNS = {"max": "▲", "min": "▼", "chance": "●"}
-_SLOTS = 27  # In a row of a folded tree.
+_REACH = 13  # Slots on each side of a folded tree's path.
 
 
 def dot_source(still: Still) -> str:
@@ -60,7 +60,8 @@ class _Writer:
         )
         for parent in (visit for visit in path if not visit.is_leaf):
             middle, above = now.middle(parent, path), node
-            for rank, *others in around(len(parent.actions), middle, _SLOTS):
+            slots = min(middle, _REACH) + min(len(parent.actions) - middle, _REACH + 1)
+            for rank, *others in around(len(parent.actions), middle, slots):
                 if others:
                     bundle = f"n{next(self._numbers)}"
                     self._graph.node(bundle, f"{len(others) + 1:,} more", shape="plain")

@@ -18,7 +18,7 @@ from ttt_teach.web.assets import script, stylesheet
 MAX_PAGE_NODES = 25_000
 MAX_PAGE_SIMULATIONS = 2000
 # Longer pages compress better; shorter ones are unpacked sooner.
-_PAGE_SIZE = 2048
+_PAGE_SIZE = 4096
 _WIDEST_TREE = 1070  # A browser window has more room than a notebook.
 
 _TEMPLATE = """<!doctype html>
@@ -84,11 +84,14 @@ def _pages(frames: Frames) -> list[str]:
                     report(first / len(frames), f"Drawing step {first:,} of {len(frames):,}")
                 pages.append(_zipped(frames.page(number, _PAGE_SIZE)))
     finally:
+        if not gc.get_freeze_count():  # Counts them all as old, without that walk.
+            gc.freeze()
+            gc.unfreeze()
         if was_collecting:
             gc.enable()
     return pages
 
 
 def _zipped(page: object) -> str:
-    text = json.dumps(page, ensure_ascii=False, check_circular=False, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(text.encode(errors="replace"), 6, mtime=0)).decode()
+    text = json.dumps(page, check_circular=False, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), 4, mtime=0)).decode()

@@ -175,18 +175,17 @@ class Parts:
 
     def __init__(self) -> None:
         self._shapes: dict[Shape, int] = {}
-        self._glyphs: dict[tuple[int, ...], int] = {}
-        self._layers: dict[tuple[Any, ...], int] = {}
+        # Number 0 is the empty part, so that every other number is truthy.
+        self._glyphs: dict[tuple[int, ...], int] = {(): 0}
+        self._layers: dict[tuple[Any, ...], int] = {((), ()): 0}
         # Hashing a part walks all of it, and most are the very object that the last frame had.
         self._by_id: dict[int, int] = {}
         self._kept: list[Layer | Glyph] = []  # So that each id stays its part's own.
 
-    def add(self, scene: Scene) -> list[Any]:
+    def add(self, scene: Scene) -> list[float]:
         """The scene as its width, height and stretch, then the numbers of its layers."""
-        layers = list(map(self._by_id.get, map(id, scene.layers)))
-        while None in layers:
-            place = layers.index(None)
-            layers[place] = self._layer(scene.layers[place])
+        known = self._by_id.get
+        layers = [known(id(layer)) or self._layer(layer) for layer in scene.layers]
         return [scene.width, scene.height, round(scene.stretch, 2), *layers]
 
     @property

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from ttt_teach.games.kinds import tree_of
+from ttt_teach.games.protocol import Player
 from ttt_teach.games.wrappers import drops_moves
 from ttt_teach.notation import number
 from ttt_teach.scenes.fold import BUS_Y, THEN, Fold, Slot, around, bundle, rows_for, short_count
@@ -34,6 +35,8 @@ _REMEMBERED = 4096
 _Rows: TypeAlias = tuple[
     tuple[Layer, ...], int
 ]  # Their layers, and the x at which the path leaves.
+# What no step changes about a child: how it is reached, who chooses there, and its glyphs so far.
+_Child: TypeAlias = tuple[Arrival, Player | None, dict[Hashable, Glyph]]
 
 
 class TreeAtStep:
@@ -173,12 +176,13 @@ class FoldedTree:
         self.width, self.height = self._fold.width, _ROW_YS[-1] + _COUNT_Y + 9
         self._rows: dict[Hashable, _Rows] = {}
         self._slots: dict[Hashable, Slot] = {}
-        self._glyphs: dict[Hashable, Glyph] = {}  # These recur wherever moves transpose.
+        self._children: dict[Hashable, _Child] = {}
+        self._glyphs: dict[Hashable, dict[Hashable, Glyph]] = {}  # These recur by transposition.
 
     def scene(self, now: TreeAtStep) -> Scene:
         if len(self._rows) > _REMEMBERED:
-            self._rows, self._slots = {}, {}
-        if len(self._glyphs) > 16 * _REMEMBERED:
+            self._rows, self._slots, self._children = {}, {}, {}
+        if len(self._glyphs) > 2 * _REMEMBERED:
             self._glyphs = {}
         path = now.shown_path
         parents = path[:-1] if path[-1].is_leaf else path
@@ -186,7 +190,8 @@ class FoldedTree:
         # All but the last two rows stay as they are while the path ends at the same parent.
         key = parents[-1].row if parents else None, now.stage(path[0])
         if not (steady := self._rows.get(key)):
-            steady = self._rows[key] = self._extended(self._top(now), now, path, rows[:-2])
+            top = self._top(now, path, rows[:-2][:1])
+            steady = self._rows[key] = self._extended(top, now, path, rows[1:-2])
         return Scene(self.width, self.height, self._extended(steady, now, path, rows[-2:])[0], 1.6)
 
     def _extended(
@@ -201,9 +206,18 @@ class FoldedTree:
             layers += more
         return layers, x
 
-    def _top(self, now: TreeAtStep) -> _Rows:
-        if top := self._rows.get(key := ("top", now.stage(now.trace.root))):
-            return top
+    def _top(
+        self, now: TreeAtStep, path: list[Visit], rows: list[tuple[int, int | slice]]
+    ) -> _Rows:
+        """The root and any `rows` under it. They seldom change, so they are one layer."""
+        key = "top", now.stage(path[0]), now.stage(path[1]) if rows else None
+        if not (top := self._rows.get(key)):
+            layers, x = self._extended(self._root(now), now, path, rows)
+            edges, marks = (sum(parts, ()) for parts in zip(*layers, strict=True))
+            top = self._rows[key] = (Layer(edges, marks),), x
+        return top
+
+    def _root(self, now: TreeAtStep) -> _Rows:
         root, painter, x = now.trace.root, self._painter, self._fold.root_x
         style, arrival = now.style(root), Arrival.of(root)
         shapes, beside = [*painter.body(arrival, style)], painter.body_width(arrival) / 2 + 8
@@ -213,8 +227,7 @@ class FoldedTree:
             kind = "value-start" if style.status == "done" else "so-far-start"
             shapes.append(text(kind, beside, 0, compact(style.label)))
         label = self._fold.label(frozenset([] if root.is_leaf else [root.player]), 0, ())
-        layer = Layer(marks=(Mark(x, _ROW_YS[0], tuple(shapes), 0),))
-        return self._rows.setdefault(key, ((layer, label), x))
+        return (Layer(marks=(Mark(x, _ROW_YS[0], tuple(shapes), 0),)), label), x
 
     def _fan(
         self, now: TreeAtStep, parent: Visit, path: list[Visit], parent_x: int, row: int
@@ -264,22 +277,26 @@ class FoldedTree:
         if slot := self._slots.get(key):
             return slot
         style = now.style(visit) if visit else now.skipped_style(parent)
-        arrival = Arrival.of(visit) if visit else Arrival.below(parent, rank)
         status, label, edge, is_current, is_table_hit, target, is_cut, _ = style
+        arrival, player, glyphs = self._children.get(key[:2]) or self._child(parent, rank, visit)
         nodes = visit.nodes if visit and is_folded and status == "done" else 0
-        # An action need not be hashable, and a picture shows at most its text.
-        same = arrival[:3], str(arrival.action), status, label, is_current, is_table_hit, nodes
-        if not (glyph := self._glyphs.get(same)):
-            glyph = self._glyphs[same] = self._draw_node(arrival, style, nodes)
+        if not (glyph := glyphs.get(look := (status, label, is_current, is_table_hit, nodes))):
+            glyph = glyphs[look] = self._draw_node(arrival, style, nodes)
         on_edge = None
         if is_cut:
             on_edge = BUS_Y, CUT_MARK
         elif parent.probabilities:
             chance = compact(number(parent.probabilities[rank]))
             on_edge = 0, tag("note", BUS_Y + 2, chance, self._fold.pitch)
-        player = None if arrival.is_leaf else parent.game.to_move(arrival.state)
         slot = self._slots[key] = Slot(glyph, edge, target, player, on_edge)
         return slot
+
+    def _child(self, parent: Visit, rank: int, visit: Visit | None) -> _Child:
+        arrival = Arrival.of(visit) if visit else Arrival.below(parent, rank)
+        player = None if arrival.is_leaf else parent.game.to_move(arrival.state)
+        # An action need not be hashable, and a picture shows at most its text.
+        glyphs = self._glyphs.setdefault((arrival[:3], str(arrival.action)), {})
+        return self._children.setdefault((parent.row, rank), (arrival, player, glyphs))
 
     def _draw_node(self, arrival: Arrival, style: NodeStyle, nodes: int) -> Glyph:
         painter, is_estimate = self._painter, self._painter.is_estimate(arrival)

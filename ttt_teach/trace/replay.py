@@ -36,7 +36,7 @@ class Bound(Enum):
     UNSEEN = "?"  # A learner's code gave no number, and read too little to suggest one.
 
     def label(self, value: Value) -> str:
-        return self.value.format(number(value))
+        return self._value_.format(number(value))
 
 
 class Variables(NamedTuple):
@@ -62,6 +62,10 @@ class Visit:
         self.state: State = self.game.result(parent.state, self.action) if parent else setup.state
         self.first_row = self.recording.first_row(self.row)
         self.is_leaf = self.first_row == self.row
+        # Each ancestor has spent one step, on its own entry.
+        self.first_step = self.recording.steps_before(self.first_row) + self.depth
+        # The step at which it returns. Its parent takes the value in the next.
+        self.last_step = self.recording.steps_before(self.row + 1) + self.depth - 2
         self._children: dict[int, Visit] = {}
         self._opened: Visit | None = None  # The child that keeps its own children.
 
@@ -200,16 +204,6 @@ class Visit:
                 return visit.parent
         return None
 
-    @cached_property
-    def first_step(self) -> int:
-        # Each ancestor has spent one step, on its own entry.
-        return self.recording.steps_before(self.first_row) + self.depth
-
-    @cached_property
-    def last_step(self) -> int:
-        """The step at which it returns. Its parent takes the value in the next."""
-        return self.recording.steps_before(self.row + 1) + self.depth - 2
-
     def __repr__(self) -> str:
         moves = [visit.action for visit in self.path[1:]]
         return f"<Visit {f'after the moves {moves}' if moves else 'of the root'}: {self.label}>"
@@ -232,9 +226,11 @@ class Step:
         steps_before = visit.recording.steps_before
         while index != visit.first_step:
             rows = visit.child_rows
+            if index == visit.last_step:
+                return cls(index, "return", visit, len(rows))
             rank = bisect_left(rows, index - visit.depth, key=lambda row: steps_before(row + 1))
             if rank == len(rows):
-                return cls(index, "return" if index == visit.last_step else "cutoff", visit, rank)
+                return cls(index, "cutoff", visit, rank)
             child = visit.child(rank)
             if index > child.last_step:
                 return cls(index, "update", visit, rank + 1)
