@@ -32,7 +32,7 @@ def test_monte_carlo_steps_and_a_sweep_ends_in_a_chart(server, open_notebook):
     sentence, line = area.get_by_role("status"), area.locator("[aria-current]")
     press(area, "Next step")
     expect(sentence).to_have_text(search[1002].text)
-    expect(line).to_have_text("return self.score(state)")
+    expect(line).to_have_text("return game.utility(state)")
     notebook.page.keyboard.press("ArrowDown")
     expect(sentence).to_have_text(search[1004].text)
     expect(area.get_by_role("img", name="The UCB score of each move")).to_be_visible()
