@@ -62,6 +62,7 @@ def segments(style: str, ends: Iterable[Point]) -> Shape:
     return ("segments", style, *_flat(ends))
 
 
+@lru_cache(maxsize=1024)
 def box(style: str, centre: Point, width: float, height: float, radius: float = 0) -> Shape:
     corner = centre[0] - width / 2, centre[1] - height / 2
     return ("box", style, *_flat([corner, (width, height)]), radius)

@@ -236,10 +236,13 @@ class FoldedTree:
         middle, drawn = now.middle(parent, path), self._rows
         slot = self._slot(now, parent, middle, parent.depth + 1 == len(path))
         place = parent.row, middle, parent_x, row, now.has_cut(parent), now.is_last
+        # The child often looks as it did a step ago. Its layer keeps the glyph, and so its id.
+        if fan := drawn.get(key := (place, id(slot.glyph), slot.edge)):
+            return fan
         if not (siblings := drawn.get(place)):
             siblings = drawn[place] = self._siblings(now, parent, middle, slot, parent_x, row)
         layers, x = siblings
-        return layers + self._fold.fan((slot,), (x,), parent_x, row), x
+        return drawn.setdefault(key, (layers + self._fold.fan((slot,), (x,), parent_x, row), x))
 
     def _siblings(
         self, now: TreeAtStep, parent: Visit, middle: int, own: Slot, parent_x: int, row: int
@@ -259,7 +262,8 @@ class FoldedTree:
             slots.append(Slot(bundle(dropped, "skipped", "dropped"), "edge-skipped"))
         xs, players = fold.xs(len(slots) + 1, parent_x), [slot.player for slot in (own, *slots)]
         label = fold.label(frozenset(players), row, _KEY if row == 1 else ())
-        return (*fold.fan(slots, xs[:gap] + xs[gap + 1 :], parent_x, row), label), xs[gap]
+        others = fold.fan(slots, xs[:gap] + xs[gap + 1 :], parent_x, row) if slots else ()
+        return (*others, label), xs[gap]
 
     def _trail(self, now: TreeAtStep, trail: list[Visit], from_x: int, row: int) -> _Rows:
         shown = trail[-self._fold.slots :]

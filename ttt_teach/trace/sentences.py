@@ -12,6 +12,8 @@ from ttt_teach.notation import counted, listed, number, shortened
 from ttt_teach.trace.recording import count_between
 from ttt_teach.trace.replay import Bound, Replay, Step, Visit
 
+_BOUND_WORDS = {Bound.AT_MOST: "at most ", Bound.AT_LEAST: "at least ", Bound.UNKNOWN: "a clamped "}
+
 
 class MinimaxReplay(Replay):
     name = "Minimax"
@@ -83,8 +85,7 @@ def arrival(visit: Visit) -> str:
 
 
 def worth(value: Value, bound: Bound) -> str:
-    words = {Bound.AT_MOST: "at most ", Bound.AT_LEAST: "at least ", Bound.UNKNOWN: "a clamped "}
-    return words.get(bound, "") + number(value)
+    return _BOUND_WORDS.get(bound, "") + number(value)
 
 
 def answer(child: Visit) -> str:
