@@ -87,6 +87,7 @@ def test_tens_for_o_are_from_os_side_and_say_when_they_pick_another_move():
             answer = why(game, decision, tens_for_o=True)
             assert answer.trace.value == -10 * oracle.solve(board)
             assert ("instead" in answer.text) == (answer.trace.best_move != decision.move)
+            assert "Now O (MAX) chooses" in answer.trace[0].text
             differed.add("instead" in answer.text)
     assert differed == {True, False}
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ttt_teach.games.kinds import boards_of, tree_of
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Game, Player, State
 from ttt_teach.games.tree import Tree
-from ttt_teach.games.wrappers import adds_chance, unwrapped
+from ttt_teach.games.wrappers import Wrapper, layers, unwrapped
 from ttt_teach.notation import counted, shortened
 
 _NAMED_LEVELS = 8
@@ -20,8 +20,8 @@ def side_names(game: Game) -> Mapping[Player, str]:
     """The names that a game with a board has for its sides."""
     if not (boards := boards_of(game)):
         return {}
-    # A wrapper that makes a side random also names chance after that side.
-    return getattr(game, "sides", {}) if adds_chance(game) else boards.sides
+    renamers = (each for each in layers(game) if isinstance(each, Wrapper) and each.renames_sides)
+    return next(renamers, boards).sides
 
 
 def side_name(game: Game, player: Player) -> str:

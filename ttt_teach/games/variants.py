@@ -91,7 +91,7 @@ class _Evaluated(Wrapper):
 
 
 class _RandomSide(Wrapper):
-    adds_chance = True
+    adds_chance = renames_sides = True
 
     def __init__(self, game: Game, player: Player) -> None:
         super().__init__(game)

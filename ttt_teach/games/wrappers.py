@@ -15,6 +15,7 @@ class Wrapper:
     note = ""  # How the stepper's heading names the variation.
     adds_chance = False
     is_beam = False
+    renames_sides = False  # Whether it has `sides` of its own.
 
     def __init__(self, game: Game) -> None:
         self.game = game

@@ -38,6 +38,7 @@ class TensForO(Wrapper):
     """The scoring of many tutorials: O is MAX, its win is +10 and its loss −10."""
 
     note = "+10, 0 or −10"
+    renames_sides = True
     sides: Mapping[Player, str] = {MAX: "O", MIN: "X"}
 
     def to_move(self, state: State) -> Player:
