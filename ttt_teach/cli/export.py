@@ -10,8 +10,6 @@ from ttt_teach.cli.inputs import Request, takes_request
 from ttt_teach.errors import InputError
 from ttt_teach.notation import as_note
 
-_LONG_PAGE = 5000  # Steps. From here an HTML file takes more than a few seconds.
-
 
 @takes_request
 def command(
@@ -29,17 +27,14 @@ def command(
     """Save a search as a picture, a worked solution, or a page that holds the stepper."""
     # Here, so that --help does not wait for the painters.
     from ttt_teach.exports.exporting import checked_kind, export
-    from ttt_teach.exports.page import MAX_PAGE_NODES
 
     if request.reads(output):
         raise InputError(
             f"Cannot write {output}: it is the file that the tree is read from. "
             "Give -o another name."
         )
-    kind = checked_kind(output, step, blank, every_step, not no_caption)
+    checked_kind(output, step, blank, every_step, not no_caption)
     trace = request.search()
-    if kind == ".html" and len(trace) > _LONG_PAGE and trace.nodes <= MAX_PAGE_NODES:
-        print(f"Drawing {len(trace):,} steps. This can take a minute.", file=sys.stderr)
     with warnings.catch_warnings(record=True) as raised:
         export(trace, output, step=step, blank=blank, every_step=every_step, caption=not no_caption)
     for note in trace.notes:

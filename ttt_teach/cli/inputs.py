@@ -36,6 +36,8 @@ _TREE_OPTIONS = ("root", "branching")
 _FILE_NAME = re.compile(
     r".*(?<!math)\.[^\W\d]\w*|[^\s,;\[({]+|[\w./\\ -]+\(\d+\)|(?:~|\.{0,2}|[A-Za-z]:)[/\\].*"
 )
+FailHard = Annotated[bool, Option("--fail-hard", help="Clamp what a node returns into its window.")]
+RightToLeft = Annotated[bool, Option("--right-to-left", help="Try the last move first.")]
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -71,12 +73,8 @@ class Request:
         bool | None,
         Option("--prune-on-tie/--no-prune-on-tie", help="Cut when α ≥ β, or only when α > β."),
     ] = None
-    fail_hard: Annotated[
-        bool, Option("--fail-hard", help="Clamp what a node returns into its window.")
-    ] = False
-    right_to_left: Annotated[bool, Option("--right-to-left", help="Try the last move first.")] = (
-        False
-    )
+    fail_hard: FailHard = False
+    right_to_left: RightToLeft = False
     depth: Annotated[int | None, _option("N", "Stop after so many plies, and estimate.")] = None
     max_nodes: Annotated[int, Option(metavar="N", help="Give up past so many nodes.")] = MAX_NODES
 
@@ -116,10 +114,9 @@ class Request:
         if self.algorithm is not None and conventions != asked:
             raise InputError(f"The tree has chance nodes, so it needs --algorithm {FOR_CHANCE}.")
         if not conventions.prunes and (self.prune_on_tie is not None or self.fail_hard):
-            flag = {True: "prune_on_tie", False: "no_prune_on_tie", None: "fail_hard"}[
-                self.prune_on_tie
-            ]
-            raise InputError(f"{_flag(flag)} applies to alphabeta, not to {conventions.algorithm}.")
+            flags = {True: "--prune-on-tie", False: "--no-prune-on-tie", None: "--fail-hard"}
+            flag = flags[self.prune_on_tie]
+            raise InputError(f"{flag} applies to alphabeta, not to {conventions.algorithm}.")
         limit = whole_number("--max-nodes", self.max_nodes, 1)
         try:
             return conventions.search(game, depth=self.depth, max_nodes=limit)

@@ -3,10 +3,9 @@
 import re
 from typing import Annotated
 
-from rich.console import Console
-from rich.progress import Progress
 from typer import Option
 
+from ttt_teach.cli.inputs import FailHard, RightToLeft
 from ttt_teach.errors import InputError, brief
 from ttt_teach.notation import counted
 from ttt_teach.practice.generator import Interval, Recipe
@@ -26,12 +25,8 @@ def command(
     paper: Annotated[str, Option(metavar="A4|Letter", help="The paper size.")] = "A4",
     algorithm: Annotated[str, Option(metavar="NAME", help="alphabeta or minimax.")] = "alphabeta",
     prune_on_tie: Annotated[bool, Option(help="Cut when α ≥ β, or only when α > β.")] = True,
-    fail_hard: Annotated[
-        bool, Option("--fail-hard", help="Clamp what a node returns into its window.")
-    ] = False,
-    right_to_left: Annotated[
-        bool, Option("--right-to-left", help="Try the last move first.")
-    ] = False,
+    fail_hard: FailHard = False,
+    right_to_left: RightToLeft = False,
     root: Annotated[str, Option(metavar="max|min", help="Who moves first.")] = "max",
     depth: Annotated[int, Option(metavar="N", help="Plies to the deepest leaf.")] = 3,
     branching: Annotated[str | None, Option(metavar="N|N-M", help="Children of each node.")] = None,
@@ -64,10 +59,7 @@ def command(
     )
     from ttt_teach.exports.worksheets import write_set  # Here, so that --help is quick.
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Drawing", total=count)
-        written = write_set(output, recipe, seed, count, paper, lambda: progress.advance(task))
+    written = write_set(output, recipe, seed, count, paper)
     print(f"{counted(count, 'sheet')}: {written.sheets}\nThe key: {written.key}")
 
 

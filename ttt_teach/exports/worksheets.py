@@ -1,12 +1,13 @@
 """A different problem for each student, as two PDFs: the blank sheets, and their key."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
 from ttt_teach.errors import InputError, as_seed, one_of, whole_number
+from ttt_teach.exports.progress import progress_bar
 from ttt_teach.formats.files import FileName, make_folder, require_writable, write_together
 from ttt_teach.notation import counted, listed, number
 from ttt_teach.practice.generator import Recipe, generate
@@ -60,12 +61,7 @@ def write_worksheets(
 
 
 def write_set(
-    folder: FileName,
-    recipe: Recipe,
-    seed: int | None,
-    count: int,
-    paper: str,
-    on_page: Callable[[], object] = lambda: None,
+    folder: FileName, recipe: Recipe, seed: int | None, count: int, paper: str
 ) -> Worksheets:
     from ttt_teach.exports.figures import page_figure, pdf_writer
 
@@ -80,13 +76,14 @@ def write_set(
     with (
         pdf_writer(sheets, "Worksheets") as add_sheet,
         pdf_writer(key, "Key to the worksheets") as add_key,
+        progress_bar() as report,
     ):
         for sheet, page in enumerate(pages, 1):
             blank = page.blank(f"Sheet {sheet}")
             answers = page.answers(f"Key to sheet {sheet} of set {seed}")
             add_sheet(page_figure(*PAPERS[page.paper], blank))
             add_key(page_figure(*PAPERS[page.paper], answers))
-            on_page()
+            report(sheet / count, f"Drew sheet {sheet:,} of {count:,}")
     write_together({paths[0]: sheets.getvalue(), paths[1]: key.getvalue()})
     return Worksheets(*paths, tuple(page.seed for page in pages))
 

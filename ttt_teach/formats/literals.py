@@ -166,15 +166,12 @@ class _Code:
                     self._describe(graph, Statement(key.at, key, value))
             elif has_edge_list and isinstance(item, Group):
                 self._declares(field)
+                is_edge = _is_edge_list(field)
                 for member in item.items:
-                    self._add_member(graph, member, is_edge=_is_edge_list(field))
+                    self._add_member(graph, member, is_edge=is_edge)
             elif name is None:
                 raise self.source.error(item.at, "there is more than one tree. Keep one.")
-            elif (
-                isinstance(item, Atom)
-                and number_in(item.text) is None
-                and not player_tag_in(item.text)
-            ):
+            elif isinstance(item, Atom) and _is_word(item):
                 self.prose.append((field.start, item.end))
             else:
                 self._describe(graph, field)
@@ -308,14 +305,17 @@ def _is_edge_list(field: Statement) -> bool:
         return False
     if field.name and field.name.text.lower() in ("edges", "edge_list", "arcs"):
         return True
+    parents, children = ([_node_name(pair[side]) for pair in pairs] for side in (0, 1))
+    return all(parents) and any(name.lower() not in ("", "leaf", "terminal") for name in children)
 
-    def name(item: Item) -> str | None:
-        is_name = isinstance(item, Atom) and not (player_tag_in(item.text) or is_nothing(item))
-        return item.text if is_name and number_in(item.text) is None else None  # type: ignore[union-attr]
 
-    return all(name(pair[0]) for pair in pairs) and any(
-        name(pair[1]) and str(name(pair[1])).lower() not in ("leaf", "terminal") for pair in pairs
-    )
+def _is_word(atom: Atom) -> bool:
+    """Whether it is neither a score nor a player."""
+    return number_in(atom.text) is None and not player_tag_in(atom.text)
+
+
+def _node_name(item: Item) -> str:
+    return item.text if isinstance(item, Atom) and _is_word(item) and not is_nothing(item) else ""
 
 
 def _mentions_names(top: Item, among: list[Statement]) -> bool:

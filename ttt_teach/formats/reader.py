@@ -1,12 +1,10 @@
 """A tree from text, in whichever form a course writes it."""
 
-import gc
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import cast
 
+from ttt_teach.collector import collector_paused
 from ttt_teach.errors import InputError, one_of, whole_number
 from ttt_teach.formats.adjacency import read_adjacency
 from ttt_teach.formats.cs188 import is_cs188, read_cs188
@@ -46,10 +44,10 @@ def read_tree(text: str | bytes, root: str | None = None, branching: int | None 
     if len(typed) > MAX_BYTES or len(typed.encode(errors="replace")) > MAX_BYTES:
         raise InputError(TOO_LARGE)
     settings = Settings(source := Source(typed), first, branching)
-    with _collector_paused():
+    with collector_paused():
         if saved is None:
             tree = _read_typed(source, settings)
-        else:  # It says everything itself, so a title above it is only checked against it.
+        else:  # It says everything itself, so a title above it is only reported.
             tree = saved
             source.set_aside([(0, len(source.text))], "code")
         tree.notes = notes_on(tree, settings, doubt_nodes=saved is None)
@@ -74,18 +72,6 @@ def load_tree(path: FileName, *, root: str | None = None, branching: int | None 
         return read_tree(data, root, branching)
     except InputError as error:
         raise InputError(f"{os.fspath(path)}: {error}") from None
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Its passes over a large tree's growing heap of nodes take half the time, and free nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _read_typed(source: Source, settings: Settings) -> Tree:

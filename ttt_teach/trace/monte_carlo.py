@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import inspect
-import operator
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Context
 from functools import cached_property, lru_cache, wraps
 from itertools import accumulate
 from math import inf, sqrt
-from typing import Any, Literal, NamedTuple, TypeAlias, overload
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ttt_teach.games.naming import move_name, side_name, verdict
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Game, Player, State, Value
 from ttt_teach.games.values import exact
 from ttt_teach.notation import counted, number
 from ttt_teach.trace.listing import shown_source
+from ttt_teach.trace.trace import Steps
 
 _DIGITS = Context(prec=20)
 Phase: TypeAlias = Literal["select", "expand", "simulate", "back up"]
@@ -26,38 +26,24 @@ PHASES: tuple[Phase, ...] = ("select", "expand", "simulate", "back up")
 _MOVES_NAMED = 3
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class GrownNode:
     """`visits` and `total` are those of the whole search. A step gives them as they stood then."""
 
-    __slots__ = (
-        "actions",
-        "born",
-        "children",
-        "game",
-        "parent",
-        "player",
-        "rank",
-        "state",
-        "total",
-        "visits",
-    )
+    game: Game
+    state: State
+    parent: GrownNode | None = None
+    rank: int = 0  # Its move's place in the parent's `actions`.
+    born: int = -1  # The simulation that added it, from 0.
+    visits: int = 0
+    total: Value = 0  # From MAX's side, and exact.
+    children: dict[int, GrownNode] = field(default_factory=dict)  # By rank.
+    player: Player | None = field(init=False)
+    actions: Sequence[Action] = field(init=False)
 
-    def __init__(
-        self,
-        game: Game,
-        state: State,
-        parent: GrownNode | None = None,
-        rank: int = 0,
-        born: int = -1,
-    ) -> None:
-        self.game, self.state, self.parent = game, state, parent
-        self.rank = rank  # Its move's place in the parent's `actions`.
-        self.born = born  # The simulation that added it, from 0.
-        self.player: Player | None = None if game.is_terminal(state) else game.to_move(state)
-        self.actions = game.actions(state) if self.player else ()
-        self.children: dict[int, GrownNode] = {}  # By rank.
-        self.visits = 0
-        self.total: Value = 0  # From MAX's side, and exact.
+    def __post_init__(self) -> None:
+        self.player = None if self.game.is_terminal(self.state) else self.game.to_move(self.state)
+        self.actions = self.game.actions(self.state) if self.player else ()
 
     @property
     def action(self) -> Action:
@@ -149,7 +135,7 @@ class MoveStatistics(NamedTuple):
     mean: float | None  # From MAX's side. None for a move never tried.
 
 
-class MonteCarlo(Sequence["MonteCarloStep"]):
+class MonteCarlo(Steps["MonteCarloStep"]):
     """The answer, and four steps for each simulation, rebuilt on demand."""
 
     def __init__(
@@ -201,16 +187,8 @@ class MonteCarlo(Sequence["MonteCarloStep"]):
     def __len__(self) -> int:
         return len(PHASES) * self.simulations
 
-    @overload
-    def __getitem__(self, index: int) -> MonteCarloStep: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[MonteCarloStep]: ...
-    def __getitem__(self, index: int | slice) -> MonteCarloStep | list[MonteCarloStep]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
-        if not -len(self) <= operator.index(index) < len(self):
-            raise IndexError(f"There is no step {index}: they run from 0 to {len(self) - 1:,}.")
-        simulation, phase = divmod(index % len(self), len(PHASES))
+    def _step(self, index: int) -> MonteCarloStep:
+        simulation, phase = divmod(index, len(PHASES))
         return MonteCarloStep(self, simulation, PHASES[phase])
 
     def __repr__(self) -> str:
@@ -231,7 +209,8 @@ class MonteCarloStep:
     @property
     def text(self) -> str:
         """What happens, in a sentence or two."""
-        return sentence(self)
+        word = {"select": _select, "expand": _expand, "simulate": _simulate, "back up": _back_up}
+        return f"{self.phase.capitalize()}: {word[self.phase](self)}"
 
     @property
     def line(self) -> int:
@@ -323,11 +302,6 @@ class MonteCarloStep:
 
     def __repr__(self) -> str:
         return f"<Simulation {self.simulation + 1:,}. {self.text}>"
-
-
-def sentence(step: MonteCarloStep) -> str:
-    word = {"select": _select, "expand": _expand, "simulate": _simulate, "back up": _back_up}
-    return f"{step.phase.capitalize()}: {word[step.phase](step)}"
 
 
 def rounded(value: float) -> str:

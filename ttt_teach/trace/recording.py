@@ -1,7 +1,7 @@
 """What a search leaves behind: a row for each node, in the order that nodes finish.
 
 A row holds only the value returned. The shape of the tree is kept for inner nodes alone, and
-states, moves and windows are replayed on demand. That keeps a node to about 13 bytes.
+states, moves and windows are replayed on demand. That keeps a node to under 16 bytes.
 """
 
 from array import array

@@ -38,10 +38,8 @@ class TableReplay(sentences.AlphaBetaReplay):
                 return Bound.EXACT
             return Bound.AT_LEAST if visit.value <= low else Bound.AT_MOST
         if self._bound_rows is None:
-            hits, values = (
-                zip(visit.recording.hit_rows, self._hits, strict=True),
-                visit.recording.values,
-            )
+            values = visit.recording.values
+            hits = zip(visit.recording.hit_rows, self._hits, strict=True)
             self._bound_rows = [row for row, (low, high) in hits if not low == high == values[row]]
         if count_between(self._bound_rows, visit.first_row, visit.row):
             return self.bound_by_window(visit)

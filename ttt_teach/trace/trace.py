@@ -1,9 +1,10 @@
 """The result of a search, and the way to each of its steps."""
 
 import operator
+from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Sequence, Sized
-from typing import overload
+from typing import TypeVar, overload
 
 from ttt_teach.errors import InputError, whole_number
 from ttt_teach.games.checked import freeze
@@ -14,8 +15,28 @@ from ttt_teach.notation import counted, number
 from ttt_teach.trace.recording import SearchSetup
 from ttt_teach.trace.replay import Replay, Step, Visit
 
+AnyStep = TypeVar("AnyStep")
 
-class Trace(Sequence[Step]):
+
+class Steps(Sequence[AnyStep]):
+    """A search's steps, each rebuilt when it is asked for."""
+
+    @abstractmethod
+    def _step(self, index: int) -> AnyStep: ...
+
+    @overload
+    def __getitem__(self, index: int) -> AnyStep: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[AnyStep]: ...
+    def __getitem__(self, index: int | slice) -> AnyStep | list[AnyStep]:
+        if isinstance(index, slice):
+            return [self._step(each) for each in range(len(self))[index]]
+        if not -(steps := len(self)) <= operator.index(index) < steps:
+            raise IndexError(f"There is no step {index}: they run from 0 to {steps - 1:,}.")
+        return self._step(index % steps)
+
+
+class Trace(Steps[Step]):
     """A finished search: its answer, its counts, and every step, rebuilt on demand."""
 
     def __init__(self, setup: SearchSetup, replay: Replay) -> None:
@@ -99,16 +120,8 @@ class Trace(Sequence[Step]):
     def __len__(self) -> int:
         return self.root.last_step + 1
 
-    @overload
-    def __getitem__(self, index: int) -> Step: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Step]: ...
-    def __getitem__(self, index: int | slice) -> Step | list[Step]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
-        if not -(steps := len(self)) <= operator.index(index) < steps:
-            raise IndexError(f"There is no step {index}: they run from 0 to {len(self) - 1:,}.")
-        step = Step.find(self._latest, index % steps)
+    def _step(self, index: int) -> Step:
+        step = Step.find(self._latest, index)
         self._latest = step.visit
         return step
 
