@@ -13,5 +13,8 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # Counts all that is new as old, without such a pass.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

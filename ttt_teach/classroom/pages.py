@@ -1,9 +1,7 @@
 """The pages, and the routes that give them pictures. Every address in a page is relative."""
 
-import base64
-import hashlib
 import json
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,27 +23,11 @@ from ttt_teach.notation import number
 from ttt_teach.play.match import Match, told
 from ttt_teach.play.review import Review, ReviewedMove
 from ttt_teach.scenes.boards import Note, board_view
-from ttt_teach.web.assets import script, stylesheet
+from ttt_teach.web.assets import policy_for, script, stylesheet, whole_page
 
 router = APIRouter(tags=["For the pages only"])
 
 _STATIC = Path(__file__).with_name("static")
-_TEMPLATE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<title>{title}</title>
-<link rel="icon" href="data:,">
-<style>{style}</style>
-</head>
-<body class="ttt {kind}">
-<main><p>This page needs JavaScript, and a browser from 2023 or later.</p></main>
-<script type="module">{code}</script>
-</body>
-</html>
-"""
 _BETTER = Note(("", "better"), is_marked=True)
 _OF_A_SEARCH = documented(NoSuchGame, AgainstTheRules, OverLimit)
 
@@ -108,19 +90,13 @@ def _page(title: str, kind: str, entry: str, *styles: str) -> HTMLResponse:
     sheets = (_STATIC / name if name.startswith("room") else name for name in styles)
     code, style = script(_STATIC / entry), stylesheet(*sheets, follow_system_theme=True)
     policy = (
-        f"default-src 'none'; script-src {_digest(code)}; style-src 'unsafe-inline'; "
-        "connect-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'"
+        f"{policy_for(code)}; connect-src 'self'; img-src 'self' data:; base-uri 'none'; "
+        "form-action 'none'"
     )
-    return HTMLResponse(
-        _TEMPLATE.format(title=title, kind=kind, style=style, code=code),
-        headers={"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff"},
-    )
-
-
-@cache
-def _digest(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+    # Only a header can forbid framing.
+    headers = {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
+    headers["X-Content-Type-Options"] = "nosniff"
+    return HTMLResponse(whole_page(title, kind, code, style, policy), headers=headers)
 
 
 @lru_cache(maxsize=8192)

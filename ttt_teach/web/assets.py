@@ -1,8 +1,11 @@
-"""The JavaScript and CSS of a view, each as one text. There is no bundler and no CDN."""
+"""The JavaScript and CSS of a view as texts, or as a whole page. There is no bundler or CDN."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from functools import cache
+from hashlib import sha256
+from html import escape
 from pathlib import Path
 
 from ttt_teach.scenes.styles import COLOURS, STYLES, Style
@@ -10,6 +13,41 @@ from ttt_teach.scenes.styles import COLOURS, STYLES, Style
 SHARED = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+\.js)";\n', re.MULTILINE)
 _DARK_HOSTS = '[data-jp-theme-light="false"] .ttt, .vscode-dark .ttt, [theme="dark"] .ttt'
+_PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>{style}</style>
+</head>
+<body class="ttt {kind}">
+<main{data}><p>This page needs JavaScript, and a browser from 2023 or later.</p></main>
+{stored}
+<script type="module">{code}</script>
+</body>
+</html>
+"""
+
+
+def whole_page(
+    title: str, kind: str, code: str, style: str, policy: str, *stored: str, **data: object
+) -> str:
+    """`kind` is the body's class. Its code finds `stored` in plain scripts, and `data` on main."""
+    attributes = "".join(f' data-{name}="{escape(str(value))}"' for name, value in data.items())
+    scripts = "\n".join(f'<script type="text/plain">{each}</script>' for each in stored)
+    parts = {"kind": kind, "code": code, "style": style, "policy": policy}
+    return _PAGE.format(title=escape(title), data=attributes, stored=scripts, **parts)
+
+
+@cache
+def policy_for(code: str) -> str:
+    """With this, the browser itself forbids any request, and any script but `code`."""
+    digest = b64encode(sha256(code.encode()).digest()).decode()
+    return f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'"
 
 
 def _modules(*entries: str | Path) -> dict[Path, str]:

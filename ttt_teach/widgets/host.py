@@ -5,15 +5,14 @@ from typing import Any, Generic, TypeVar
 import anywidget
 import traitlets
 
+from ttt_teach.exports.output import Output, scene_picture
 from ttt_teach.presenters.presenter import Json, Presenter
-from ttt_teach.scenes.scene import Scene
 from ttt_teach.web.assets import script, stylesheet_for
-from ttt_teach.widgets.still import HasStill
 
 P = TypeVar("P", bound=Presenter)
 
 
-class Host(HasStill, anywidget.AnyWidget, Generic[P]):
+class Host(anywidget.AnyWidget, Generic[P]):
     """`view` is the JavaScript class, in web/`file`, that draws `presenter`."""
 
     # Traits, so that they outlast a reload. There are two, so that a step sends only itself.
@@ -38,8 +37,13 @@ class Host(HasStill, anywidget.AnyWidget, Generic[P]):
         with self.hold_sync():
             self._states, self._places = self._presenter.states(), self._presenter.places()
 
-    def _still(self) -> Scene:
-        return self._presenter.still()
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self._presenter.summary()}>"
 
-    def _summary(self) -> str:
-        return self._presenter.summary()
+    def _repr_mimebundle_(self, **options: Any) -> Output:
+        """With a still, for wherever it cannot run: an unrun notebook, or a web preview."""
+        live = super()._repr_mimebundle_(**options)
+        data = live[0] if isinstance(live, tuple) else live
+        still = scene_picture(self._presenter.still(), self._presenter.summary())
+        picture, metadata = still._repr_mimebundle_()
+        return {**(data or {}), **picture, "text/plain": repr(self)}, metadata
