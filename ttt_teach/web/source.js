@@ -17,12 +17,22 @@ const SYNTAX = new RegExp(
   "g",
 );
 
-/** @param {string} line */
-const indentOf = (line) => line.length - line.trimStart().length;
+/**
+ * How deep each line is nested. A learner's code may be indented by two spaces, or by tabs.
+ * @param {string[]} source
+ */
+function depthsOf(source) {
+  const indents = source.map((line) => Math.max(0, line.search(/\S/)));
+  const unit = indents.find(Boolean) ?? 1;
+  return indents.map((indent) => indent / unit);
+}
 
-/** @param {string} line */
-function colouredLine(line) {
-  const row = element("div", { style: `--depth: ${indentOf(line) / 4}` });
+/**
+ * @param {string} line
+ * @param {number} depth
+ */
+function colouredLine(line, depth) {
+  const row = element("div", { style: `--depth: ${depth}` });
   for (const { 0: text, groups = {} } of line.trimStart().matchAll(SYNTAX)) {
     const kind = Object.keys(groups).find((name) => groups[name]);
     row.append(kind ? element("span", { class: `ttt-${kind}` }, text) : text);
@@ -34,13 +44,14 @@ function colouredLine(line) {
 /**
  * The long blocks: each branch of a single function, or else each of several functions.
  * @param {string[]} source
+ * @param {number[]} depths
  */
-function blocksOf(source) {
-  const level = source.filter((line) => line.startsWith("def ")).length > 1 ? 0 : 4;
+function blocksOf(source, depths) {
+  const level = source.filter((line) => line.startsWith("def ")).length > 1 ? 0 : 1;
   return source.flatMap((line, head) => {
-    if (indentOf(line) !== level || !line.endsWith(":")) return [];
+    if (depths[head] !== level || !line.endsWith(":")) return [];
     let end = head + 1;
-    while (end < source.length && indentOf(source[end]) > level) end++;
+    while (end < source.length && depths[end] > level) end++;
     return end - head > SHORTEST_FOLD ? [{ head, end }] : [];
   });
 }
@@ -48,8 +59,9 @@ function blocksOf(source) {
 export class SourceView {
   /** @param {string[]} source */
   constructor(source) {
-    this.lines = source.map(colouredLine);
-    this.blocks = blocksOf(source);
+    const depths = depthsOf(source);
+    this.lines = source.map((line, index) => colouredLine(line, depths[index]));
+    this.blocks = blocksOf(source, depths);
     /** @type {Marks} */
     this.marks = [[], null];
     this.mayFold = true;
