@@ -24,11 +24,11 @@ from ttt_teach.scenes.frames import SearchFrames
 from ttt_teach.exports.figures import scene_figure
 
 def redrawn(trace, step):
-    reel, steps = SearchFrames(trace, 900), iter(range(step, len(trace)))
+    stepper, steps = SearchFrames(trace, 900), iter(range(step, len(trace)))
     button, image = ipywidgets.Button(description="Next step"), ipywidgets.Image()
     def draw(_):
         png = io.BytesIO()
-        scene_figure(reel.frame(next(steps)).tree).savefig(png, format="png", dpi=96)
+        scene_figure(stepper.frame(next(steps)).tree).savefig(png, format="png", dpi=96)
         image.value = png.getvalue()
     button.on_click(draw)
     draw(None)

@@ -31,13 +31,14 @@ MIN_BRANCH = [
 ]
 
 
-@pytest.mark.parametrize("game", [BOOK, TicTacToe()], ids=["tree", "board"])
-def test_the_current_branch_is_whole_and_its_call_and_test_are_marked(run_cells, game):
+@pytest.mark.parametrize(("game", "width"), [(BOOK, 1366), (BOOK, 700), (TicTacToe(), 1366)])
+def test_the_current_branch_is_whole_and_its_call_and_test_are_marked(run_cells, game, width):
     cutoff = next(s for s in alphabeta(game) if s.kind == "cutoff" and s.visit.player == "min")
     below = cutoff.visit.children[0].first_step
     notebook = run_cells(
         f"from ttt_teach import *\nstepper = Stepper(alphabeta({game!r}), step={below})\nstepper"
     )
+    notebook.page.set_viewport_size({"width": width, "height": 768})
     area = notebook.output()
     panel = area.get_by_role("group", name="Source code")
     expect(panel.locator(".ttt-calls")).to_have_text("value = alphabeta(child, alpha, beta)")

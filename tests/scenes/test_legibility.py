@@ -58,10 +58,10 @@ def test_the_check_sees_both_faults():
 @pytest.mark.parametrize("name", SEARCHES)
 def test_every_variant_is_legible(name):
     search = SEARCHES[name]()
-    reel = frames_of(search, "The test", 900)
-    steps = Random(name).sample(range(len(reel)), min(len(reel), 24))
-    for index in [0, *steps, len(reel) - 1]:
-        frame = reel.frame(index)
+    stepper = frames_of(search, "The test", 900)
+    steps = Random(name).sample(range(len(stepper)), min(len(stepper), 24))
+    for index in [0, *steps, len(stepper) - 1]:
+        frame = stepper.frame(index)
         assert frame.tree.width <= 900 and frame.tree.height <= 440
         for scene in filter(None, [frame.tree, frame.windows]):
             assert faults(scene) == [], f"at step {index}"

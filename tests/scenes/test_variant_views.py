@@ -22,8 +22,8 @@ def words(scene):
 
 
 def frames(search):
-    reel = frames_of(search, "The test", 900)
-    return [reel.frame(index) for index in range(len(reel))]
+    stepper = frames_of(search, "The test", 900)
+    return [stepper.frame(index) for index in range(len(stepper))]
 
 
 def test_negamax_is_drawn_as_its_code_scores():

@@ -70,8 +70,8 @@ def test_a_built_in_game_that_is_told_to_shuffle():
 
 
 def frames(search):
-    reel = frames_of(search, "The test", 900)
-    return [reel.frame(index) for index in range(len(reel))]
+    stepper = frames_of(search, "The test", 900)
+    return [stepper.frame(index) for index in range(len(stepper))]
 
 
 @pytest.mark.parametrize("search", [*SEARCHES.values(), lambda game: mcts(game, 12, seed=0)])

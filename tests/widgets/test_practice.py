@@ -31,7 +31,7 @@ def test_nothing_shown_depends_on_the_answer(mode):
         practice = Practice([[6, 7], [leaf, 8]], mode=mode)
         words = sorted(
             shape[-1]
-            for layer in practice._still().layers
+            for layer in practice._presenter.still().layers
             for mark in layer.marks
             for shape in mark.glyph
             if shape[0] == "text" and shape[-1] != str(leaf)

@@ -167,9 +167,7 @@ _TRAP_BOARDS = ("X...O...X", "X.......O", "XO..X....", "....X....", "")
 
 def mapped(nested: Any, change: Callable[[int], int]) -> Any:
     """A tree of the same shape, with `change` applied to each leaf."""
-    return (
-        [mapped(child, change) for child in nested] if isinstance(nested, list) else change(nested)
-    )
+    return [mapped(each, change) for each in nested] if isinstance(nested, list) else change(nested)
 
 
 def _mirrored(nested: Any) -> Any:

@@ -286,9 +286,8 @@ class Evidence:
         return mistakes.MISSED_END if any(missed) else None
 
     def _ending(self) -> Diagnosis | None:
-        early = _early_ends([] if self.pruning.skips else self.failures) or _early_ends(
-            [self.worst]
-        )
+        unpruned = [] if self.pruning.skips else self.failures
+        early = _early_ends(unpruned) or _early_ends([self.worst])
         if early:
             return mistakes.OWN_LIMIT if len(early) == 1 and 0 not in early else mistakes.EARLY_END
         return self._missed_end()

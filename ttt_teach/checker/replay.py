@@ -189,9 +189,8 @@ class Observed(Replay):
         opening = f"Your function enters {name}" if name else sentences.arrival(visit)
         match step.kind:
             case "enter":
-                text = (
-                    f"{opening}{', where' if name else '. Now'} {sentences.mover(visit)} is to move"
-                )
+                link = ", where" if name else ". Now"
+                text = f"{opening}{link} {sentences.mover(visit)} is to move"
                 if node.window:
                     text += ", with α = {} and β = {}".format(*map(number, node.window))
                 return f"{text}."

@@ -105,11 +105,11 @@ class Request:
     def search(self) -> Trace:
         """Reads the input and searches it. Call it once: standard input cannot be read twice."""
         game = self.read_game()
-        name = "alphabeta" if self.algorithm is None else self.algorithm
-        tie_rule = self.prune_on_tie is not False
-        asked = Conventions(
-            one_of("--algorithm", name, SEARCHES), tie_rule, self.fail_hard, self.right_to_left
+        name = one_of(
+            "--algorithm", "alphabeta" if self.algorithm is None else self.algorithm, SEARCHES
         )
+        tie_rule = self.prune_on_tie is not False
+        asked = Conventions(name, tie_rule, self.fail_hard, self.right_to_left)
         conventions = asked.suited_to(game)
         if self.algorithm is not None and conventions != asked:
             raise InputError(f"The tree has chance nodes, so it needs --algorithm {FOR_CHANCE}.")

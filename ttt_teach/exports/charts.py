@@ -92,15 +92,8 @@ def _bars(axes: "Axes", series: Series, xs: list[Any], log: bool) -> None:
         shade, hatch = next(looks)
         rows = [xs.index(x) - 0.4 + (place + 0.5) * thickness for x in points]
         lengths = list(points.values())
-        drawn = axes.barh(
-            rows,
-            lengths,
-            thickness,
-            label=name,
-            color=colour(shade),
-            hatch=hatch,
-            edgecolor=colour("paper"),
-        )
+        look: Any = {"color": colour(shade), "hatch": hatch, "edgecolor": colour("paper")}
+        drawn = axes.barh(rows, lengths, thickness, label=name, **look)
         axes.bar_label(drawn, [_written(length) for length in lengths], padding=4)
     axes.set_xscale("log" if log else "linear")
     axes.set_yticks(range(len(xs)), [str(x) for x in xs])

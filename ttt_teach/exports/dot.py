@@ -55,9 +55,7 @@ class _Writer:
     def folded(self, now: TreeAtStep) -> None:
         """Graphviz has room for a row under every node of the path."""
         path = now.shown_path
-        node = self._node(
-            Arrival.of(path[0]), now.style(path[0])._replace(window=now.window(path[0]))
-        )
+        node = self._node(Arrival.of(path[0]), now.style_with_window(path[0]))
         for parent in (visit for visit in path if not visit.is_leaf):
             middle, above = now.middle(parent, path), node
             slots = min(middle, _REACH) + min(len(parent.actions) - middle, _REACH + 1)
@@ -75,7 +73,7 @@ class _Writer:
         arrival, style, size = Arrival.below(parent, rank), now.skipped_style(parent), ""
         if rank < len(parent.child_rows):
             child = parent.child(rank)
-            style = now.style(child)._replace(window=now.window(child))
+            style = now.style_with_window(child)
             if is_folded and style.status == "done" and not child.is_leaf:
                 size = counted(child.nodes, "node")
         node = self._node(arrival, style, size)
@@ -123,10 +121,8 @@ def _attributes(style_name: str) -> dict[str, str]:
     attributes = {"color": COLOURS[style.stroke or "ink"][0], "penwidth": str(style.width)}
     if style.fill:
         attributes["fillcolor"] = COLOURS[style.fill][0]
-    kinds = [
-        kind for kind, applies in (("filled", style.fill), ("dashed", style.dashed)) if applies
-    ]
-    return {**attributes, "style": ",".join(kinds) or "solid"}
+    kinds = {"filled": style.fill, "dashed": style.dashed}
+    return {**attributes, "style": ",".join(kind for kind in kinds if kinds[kind]) or "solid"}
 
 
 def _label(*lines: str) -> str:

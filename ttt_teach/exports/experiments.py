@@ -64,7 +64,7 @@ def tournament(
 class Sweep(dict[str, dict[Any, Value]]):
     """{name: {x: y}}, which a notebook shows as a chart."""
 
-    def __init__(self, series: dict[str, dict[Any, Value]], options: dict[str, Any]) -> None:
+    def __init__(self, series: dict[str, dict[Any, Value]], **options: Any) -> None:
         super().__init__(series)
         self._options = options
 
@@ -87,11 +87,8 @@ def sweep(
     log: bool = False,
 ) -> Sweep:
     """Call each of `measures` with each of `xs`. The options are those of `chart`."""
-    if (
-        not isinstance(measures, Mapping)
-        or not measures
-        or not all(map(callable, measures.values()))
-    ):
+    functions = list(measures.values()) if isinstance(measures, Mapping) else []
+    if not functions or not all(map(callable, functions)):
         raise InputError(f"measures must be {{name: function}}, not {brief(measures)}.")
     try:
         values = list(dict.fromkeys(islice(xs, MAX_POINTS + 1)))
@@ -111,9 +108,7 @@ def sweep(
                 raise InputError(
                     f"{name}({brief(x)}) gave {number(y)}, which this chart cannot show."
                 )
-    return Sweep(
-        series, {"title": title, "x_label": x_label, "y_label": y_label, "kind": kind, "log": log}
-    )
+    return Sweep(series, title=title, x_label=x_label, y_label=y_label, kind=kind, log=log)
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 
 from ttt_teach.notation import printable
 
-OnProgress: TypeAlias = Callable[
-    [float, str], None
-]  # The share done, from 0 to 1, and words for it.
+# It takes the share done, from 0 to 1, and words for it.
+OnProgress: TypeAlias = Callable[[float, str], None]
 
 _REDRAW_SECONDS = 0.1
+_BAR = '<progress value="{:.3f}" style="width: 20em; vertical-align: middle"></progress> {}'
 
 
 def progress_bar() -> AbstractContextManager[OnProgress]:
@@ -39,12 +39,8 @@ def _in_notebook() -> Iterator[OnProgress]:
         if share and monotonic() - drawn < _REDRAW_SECONDS:
             return
         drawn = monotonic()
-        bar = (
-            f'<progress value="{share:.3f}" style="width: 20em; vertical-align: middle"></progress>'
-        )
-        handle.update(
-            {"text/html": f"<label>{bar} {html.escape(printable(words))}</label>"}, raw=True
-        )
+        bar = _BAR.format(share, html.escape(printable(words)))
+        handle.update({"text/html": f"<label>{bar}</label>"}, raw=True)
 
     try:
         yield report

@@ -79,9 +79,8 @@ def _set_aside_ending(source: Source, settings: Settings, form: TextForm, start:
     for line in reversed(lines[1:]):
         text = line.text[:400]
         is_indented = margin(line)[0] > margin(lines[0])[0] and not _QUESTION.match(text)
-        is_sentence = _SENTENCE.search(text) and not (
-            _NODE_SIGN.search(text) or _VALUE.search(text)
-        )
+        has_node = _NODE_SIGN.search(text) or _VALUE.search(text)
+        is_sentence = not has_node and _SENTENCE.search(text)
         is_remark = _NO_NODE.match(text) and form != "adjacency" and not is_row(source, line)
         if not (is_sentence or is_remark) or (is_indented and form == "outline"):
             break
@@ -175,9 +174,8 @@ def _bracket_start(line: Line) -> int | None:
     prose = re.sub(r"\([\w ]+\)|\[\d+ [a-z]+\]|^\w{1,3}\)", " a ", text[:start])
     if re.fullmatch(r"\d{1,2}\. +|[-*•>] +", prose):
         return line.start + start
-    is_data = re.search(r"[\[\](){}]", prose) or re.match(
-        rf"[{SIGNS}]?[\d.]++[ ,]++[{SIGNS}\d]", text
-    )
+    starts_as_row = re.match(rf"[{SIGNS}]?[\d.]++[ ,]++[{SIGNS}\d]", text)
+    is_data = starts_as_row or re.search(r"[\[\](){}]", prose)
     return line.start + start if re.search(r"[^\W\d]", prose) and not is_data else None
 
 

@@ -182,6 +182,10 @@ def _weights(tree: Tree) -> str | None:
     return None
 
 
+def _fraction_among(words: str | None) -> Fraction | None:
+    return next(filter(None, map(fraction_in, (words or "").split())), None)
+
+
 def _weight_candidates(children: Sequence[Node]) -> Iterator[list[Fraction | None]]:
     def weights(nodes: Sequence[Node]) -> list[Fraction | None]:
         return [None if node.value is None else fraction_in(str(node.value)) for node in nodes]
@@ -192,12 +196,9 @@ def _weight_candidates(children: Sequence[Node]) -> Iterator[list[Fraction | Non
         return weights(these) if is_possible and not all(weights(scores)) else []
 
     first = children[0]
-    for labels in (
-        ([c.name for c in children], [c.move for c in children]) if first.name or first.move else ()
-    ):
-        yield [
-            next(filter(None, map(fraction_in, (label or "").split())), None) for label in labels
-        ]
+    if first.name or first.move:
+        yield [_fraction_among(child.name) for child in children]
+        yield [_fraction_among(child.move) for child in children]
     if first.children and first.value is not None:
         yield weights(children)
     if all(len(child.children) == 2 for child in children):

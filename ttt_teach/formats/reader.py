@@ -144,9 +144,8 @@ def _shaped(top: Node, start: int, settings: Settings) -> Node:
 def _levels_to(depth: int, given: tuple[Player, ...], source: Source) -> list[Player]:
     """Who moves at each level. Sides that take turns go on doing so; anything else repeats."""
     turns = [given[0], opponent(given[0])]
-    takes_turns = (
-        CHANCE not in given and len(given) > 1 and [*given] == (turns * len(given))[: len(given)]
-    )
+    alternates = [*given] == (turns * len(given))[: len(given)]
+    takes_turns = alternates and len(given) > 1 and CHANCE not in given
     pattern = turns if takes_turns else given
     levels = [pattern[level % len(pattern)] for level in range(depth)]
     if len(given) != depth and not takes_turns and depth:

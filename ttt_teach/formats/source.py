@@ -187,6 +187,5 @@ def _blank(text: str, fill: str = " ") -> str:
 
 def _unwrapped(found: re.Match[str]) -> str:
     quotes = (found.span(group) for group, quote in enumerate(found.groups(), 1) if quote)
-    return blanked(
-        found[0], [(start - found.start(), end - found.start()) for start, end in quotes]
-    )
+    at = found.start()
+    return blanked(found[0], [(start - at, end - at) for start, end in quotes])

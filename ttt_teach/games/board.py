@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from ttt_teach.games.protocol import Action, Game, Player, State
 
+DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)  # Of a line of cells: down, then across.
 _SQUARE_NAMES = (
     *("top left", "top middle", "top right"),
     *("middle left", "centre", "middle right"),

@@ -14,7 +14,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from ttt_teach.errors import InputError, brief
-from ttt_teach.games.board import Board, Boards, square_name
+from ttt_teach.games.board import DIRECTIONS, Board, Boards, square_name
 from ttt_teach.games.protocol import MAX, MIN, Action, Game, Player, State
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.wrappers import layers, unwrapped
@@ -86,9 +86,8 @@ class _OwnBoards(Boards):
 
     @property
     def sides(self) -> dict[Player, str]:
-        return (
-            {MAX: "X", MIN: "O"} if self._blank.style == "marks" else {MAX: "Blue", MIN: "Orange"}
-        )
+        has_marks = self._blank.style == "marks"
+        return {MAX: "X", MIN: "O"} if has_marks else {MAX: "Blue", MIN: "Orange"}
 
     def board(self, state: State) -> Board:
         cells, line = "".join(self._rows(state)), set[int]()
@@ -176,7 +175,7 @@ class _OwnBoards(Boards):
         """From each piece, the cells in each direction as far as the same piece goes on."""
         _, rows, columns, *_ = self._blank
         for start in (cell for cell, piece in enumerate(cells) if piece != "."):
-            for down, across in (0, 1), (1, 0), (1, 1), (1, -1):
+            for down, across in DIRECTIONS:
                 run, (row, column) = [], divmod(start, columns)
                 while row < rows and 0 <= column < columns:
                     if cells[cell := row * columns + column] != cells[start]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ttt_teach.games.board import DIRECTIONS
 from ttt_teach.games.estimates import ALL_BUT_WON, Memo, squashed
 
 
@@ -13,7 +14,7 @@ def winning_lines(rows: int, columns: int, k: int) -> tuple[int, ...]:
         sum(1 << (row + i * down) * columns + column + i * across for i in range(k))
         for row in range(rows)
         for column in range(columns)
-        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
+        for down, across in DIRECTIONS
         if row + (k - 1) * down < rows and 0 <= column + (k - 1) * across < columns
     )
     return tuple(dict.fromkeys(masks))
@@ -49,7 +50,7 @@ class Lines:
         self._k = k
         self._board = (1 << size) - 1
         self._directions = []  # The step to a line's next cell, where lines start, and the block.
-        for block, (down, across) in enumerate(((0, 1), (1, 0), (1, 1), (1, -1))):
+        for block, (down, across) in enumerate(DIRECTIONS):
             starts = sum(
                 1 << row * columns + column
                 for row in range(rows - (k - 1) * down)
@@ -61,12 +62,9 @@ class Lines:
         # Each of a line's last few marks is worth four times the one before.
         self._weights = [4 ** max(marks - max(k - 4, 1), 0) for marks in range(1, k)]
         self._half = 3 * sum(self._weights)
-        self._centre_first = sorted(
-            range(size),
-            key=lambda cell: (
-                (2 * (cell // columns) - rows + 1) ** 2 + (2 * (cell % columns) - columns + 1) ** 2
-            ),
-        )
+        downs, acrosses = (range(1 - count, count, 2) for count in (rows, columns))
+        off_centre = [down**2 + across**2 for down in downs for across in acrosses]
+        self._centre_first = sorted(range(size), key=off_centre.__getitem__)
         # The lines through each cell, repeated for each layer of the tally in `shortlist`.
         layers = sum(1 << 4 * size * marks for marks in range(k))
         self._through = [self._find_holding(1 << cell)[1] * layers for cell in range(size)]

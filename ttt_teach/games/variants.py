@@ -30,6 +30,7 @@ from ttt_teach.games.wrappers import Reordered, Wrapper, layers, score_at_limit
 from ttt_teach.notation import counted, shortened
 
 MAX_SOLVED = 100_000
+_ORDERS = "random", "best", "worst", "heuristic"
 Order: TypeAlias = Callable[[State, Sequence[Action]], Sequence[Action]]
 SortKey: TypeAlias = Callable[[State, Action], Any]
 
@@ -133,9 +134,7 @@ def ordered(game: object, order: str | Sequence[Action] | SortKey, seed: int | N
     by exact value; "heuristic", by the game's evaluation; or `key(state, action)`, lowest first.
     """
     inner = as_game(game)
-    name = isinstance(order, str) and one_of(
-        "order", order, ("random", "best", "worst", "heuristic")
-    )
+    name = isinstance(order, str) and one_of("order", order, _ORDERS)
     if seed is not None and name != "random":
         raise InputError("seed= is only for the order 'random'.")
     if name == "random":

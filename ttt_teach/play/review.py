@@ -147,9 +147,8 @@ class Reviewer:
     def _result(self, value: Value) -> str | Value:
         if not self._has_winner:
             return value
-        return (
-            f"a win for {side_name(self._game, MAX if value > 0 else MIN)}" if value else "a draw"
-        )
+        winner = side_name(self._game, MAX if value > 0 else MIN)
+        return f"a win for {winner}" if value else "a draw"
 
     def _summary(
         self, match: Match, moves: tuple[ReviewedMove, ...], decisive: ReviewedMove | None

@@ -201,9 +201,8 @@ def of_decision(key: AnswerKey, visit: Visit, answered: int) -> Misconception | 
 
 
 def _fits_other_direction(key: AnswerKey, entries: Entries) -> bool:
-    mirrored = AnswerKey(
-        key.tree, replace(key.conventions, right_to_left=not key.conventions.right_to_left)
-    )
+    other_way = replace(key.conventions, right_to_left=not key.conventions.right_to_left)
+    mirrored = AnswerKey(key.tree, other_way)
     marking = Marking(mirrored, entries)
     return not marking.wrong and all(p.field.kind not in ("value", "cut") for p in marking.missing)
 

@@ -123,14 +123,12 @@ class AnswerKey:
         """What to write, and what may be left out. Marking holds a learner to this and no more."""
         if not self.conventions.prunes:
             return "Write each node's value in the box beside it, then pick the best move."
-        value = (
-            "it returns, clamped into its window" if self.conventions.fail_hard else "it returns"
-        )
+        clamped = ", clamped into its window" if self.conventions.fail_hard else ""
         cut = "Cross out" if on_paper else "Cut"
         return (
-            f"Beside each node that is entered, write the value {value} (such as 2 or ≤2). "
-            "Under it, write α and β as they stand when it finishes; you may leave out one that "
-            f"the node did not change. {cut} the skipped edges, and pick the best move."
+            f"Beside each node that is entered, write the value it returns{clamped} (such as 2 or "
+            "≤2). Under it, write α and β as they stand when it finishes; you may leave out one "
+            f"that the node did not change. {cut} the skipped edges, and pick the best move."
         )
 
     @property

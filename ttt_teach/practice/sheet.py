@@ -114,9 +114,8 @@ class SheetLayout(TreeLayout):
         if spot.caption:
             yield text("note", 0, -outside, spot.caption)
         if name := self.painter.outside_name(spot.arrival):
-            yield (
-                text("text-end", -23, 0, name) if spot.children else text("note", 0, outside, name)
-            )
+            place = ("text-end", -23, 0) if spot.children else ("note", 0, outside)
+            yield text(*place, name)
 
     def _box(self, field: Field, words: str, framed: bool, so_far: bool) -> Iterator[Shape]:
         _, y, right, width = self.place(field)

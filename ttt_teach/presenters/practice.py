@@ -168,10 +168,8 @@ def _name(key: AnswerKey, field: Field) -> str:
         return f"Cut from {key.name(parent)} to {name}, child {place}"
     if field == MOVE:
         return "Best move"
-    role = role_name(key.tree.to_move(field.state))
-    return (
-        f"Value of {name} ({role})" if field.kind == "value" else f"{field.kind} at {name} ({role})"
-    )
+    box = "Value of" if field.kind == "value" else f"{field.kind} at"
+    return f"{box} {name} ({role_name(key.tree.to_move(field.state))})"
 
 
 def _description(attempt: Attempt) -> str:

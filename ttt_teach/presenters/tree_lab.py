@@ -160,7 +160,7 @@ class _SolvedTree:
         self.trace, self._at_end = trace, TreeAtStep(trace, len(trace) - 1)
         self._width = width
         self.answer = self._at_end.step.text
-        self.counts = counts(trace.nodes, trace.leaves, trace.cutoffs)
+        self.counts = counts(trace)
         self._whole: WholeTree | None
         try:
             self._whole = WholeTree(trace, windows=True, max_nodes=MAX_WHOLE_NODES)
@@ -178,10 +178,8 @@ class _SolvedTree:
             return FoldedTree(self.trace, self._width).scene(self._at_end)
 
         def style(node: PlacedNode) -> NodeStyle:
-            state = node.arrival.state
-            return whole.style(node, self._at_end)._replace(
-                is_current=state == selected, target=state
-            )
+            state, solved = node.arrival.state, whole.style(node, self._at_end)
+            return solved._replace(is_current=state == selected, target=state)
 
         return whole.layout.scene(style)
 

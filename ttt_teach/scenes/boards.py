@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple, cast
 
 from ttt_teach.errors import InputError
-from ttt_teach.games.board import Board, Boards
+from ttt_teach.games.board import DIRECTIONS, Board, Boards
 from ttt_teach.games.kinds import boards_of
 from ttt_teach.games.naming import move_name, state_text
 from ttt_teach.games.protocol import MAX, MIN, Action, Game, State
@@ -111,7 +111,7 @@ def _line_ends(board: Board) -> list[int]:
     won = {divmod(cell, board.columns) for cell in board.line}
     runs = []
     for row, column in sorted(won):
-        for down, across in (0, 1), (1, 0), (1, 1), (1, -1):
+        for down, across in DIRECTIONS:
             length = 0
             while (row + length * down, column + length * across) in won:
                 length += 1
@@ -150,9 +150,8 @@ def _playing_scene(
 ) -> Scene:
     size = _playing_cell(board)
     scene, marks = board_scene(board, size, latest), []
-    for (x, y), (lines, is_marked) in zip(
-        _centres(board, notes, size), notes.values(), strict=True
-    ):
+    centres = _centres(board, notes, size)
+    for (x, y), (lines, is_marked) in zip(centres, notes.values(), strict=True):
         shapes = [box("marked", (0, 0), size * 0.88, size * 0.88, 1)] if is_marked else []
         for row, line in enumerate(lines):
             shapes.append(text("text" if row else "value", 0, 18 * (row - 1), line))

@@ -79,13 +79,10 @@ class Comparison:
         return stacked([side_by_side(row, _GAP) for row in rows])
 
     def where(self) -> str:
-        if self._is_whole:
-            return ""
-        states = self._states()
-        names = [move_name(self._game, *pair) for pair in zip(states, self.line, strict=False)]
-        return (
-            f"After {', then '.join(names)}." if names else "At the root. Click a move to open it."
-        )
+        if not self.line:
+            return "" if self._is_whole else "At the root. Click a move to open it."
+        played = zip(self._states(), self.line, strict=False)
+        return f"After {', then '.join(move_name(self._game, *each) for each in played)}."
 
     def openable(self) -> list[tuple[int, str]]:
         """The moves that some search looked beneath: each one's place, and its name."""
@@ -188,8 +185,7 @@ def _child(visit: Visit, move: Action) -> Visit | None:
 
 
 def _totals(trace: Trace) -> str:
-    size = counts(trace.nodes, trace.leaves, trace.cutoffs, trace.table_hits)
-    return f"Value {compact(own_label(trace.root, number(trace.value)))} · {size}"
+    return f"Value {compact(own_label(trace.root, number(trace.value)))} · {counts(trace)}"
 
 
 def _skipped(tree: WholeTree) -> str:

@@ -61,10 +61,8 @@ class Fold:
         """Nodes in a line, each the parent of the next, and the x of the last."""
         xs, y = self.xs(len(slots), from_x), self.ys[row]
         marks = [Mark(x, y, slot.glyph, slot.target) for slot, x in zip(slots, xs, strict=True)]
-        return (
-            self._line(slots[0].edge, from_x, xs[0], xs[-1], row, key),
-            Layer((), tuple(marks)),
-        ), xs[-1]
+        line = self._line(slots[0].edge, from_x, xs[0], xs[-1], row, key)
+        return (line, Layer((), tuple(marks))), xs[-1]
 
     def _xs(self, count: int, near: int) -> list[int]:
         """The x of `count` slots, as nearly centred under `near` as the width allows."""

@@ -21,7 +21,7 @@ from ttt_teach.scenes.scene import Layer, Mark, Parts, Scene, text
 from ttt_teach.scenes.search_tree import FoldedTree, TreeAtStep, WholeTree
 from ttt_teach.trace.monte_carlo import PHASES, GrownNode, MonteCarlo, MonteCarloStep, rounded
 from ttt_teach.trace.negamax import MAX_LABELS
-from ttt_teach.trace.replay import Marks, Visit
+from ttt_teach.trace.replay import Marks, Step, Visit
 from ttt_teach.trace.trace import Trace
 
 _MOST_HEIGHT = 440
@@ -121,10 +121,10 @@ def heading(trace: Trace) -> str:
     return " · ".join(heading_parts(trace))
 
 
-def counts(nodes: int, leaves: int, cutoffs: int | None, table_hits: int = 0) -> str:
-    parts = [counted(nodes, "node"), counted(leaves, "leaf", "leaves")]
-    parts += [] if cutoffs is None else [counted(cutoffs, "cutoff")]
-    return " · ".join([*parts, counted(table_hits, "table hit")] if table_hits else parts)
+def counts(work: Trace | Step, *, with_cutoffs: bool = True) -> str:
+    parts = [counted(work.nodes, "node"), counted(work.leaves, "leaf", "leaves")]
+    parts += [counted(work.cutoffs, "cutoff")] if with_cutoffs else []
+    return " · ".join([*parts, counted(hits, "table hit")] if (hits := work.table_hits) else parts)
 
 
 def _position_panel(game: Game, arrival: Arrival) -> Scene | str | None:
@@ -176,7 +176,6 @@ class SearchFrames(Frames):
         sentence = step.text
         if now.is_last and trace.root.best_child:
             sentence += f" {_thick_line(trace)}"
-        cutoffs = step.cutoffs if trace.replay.has_window or trace.cutoffs else None
         # Like a debugger's: Over searches the next child in one go, and Out finishes this node.
         last, over = trace.root.last_step, step.index + 1
         if step.kind in ("enter", "update") and step.answered < len(visit.child_rows):
@@ -185,7 +184,7 @@ class SearchFrames(Frames):
         jumps = (None, None, None) if now.is_last else (over, out, trace.next_cutoff(step))
         return Frame(
             sentence,
-            counts(step.nodes, step.leaves, cutoffs, step.table_hits),
+            counts(step, with_cutoffs=trace.replay.has_window or trace.cutoffs > 0),
             self._tree.scene(now),
             (*jumps, trace.next_table_hit(step)) if trace.table_hits else jumps,
             trace.replay.marks(step) if self.source else Marks(()),

@@ -18,7 +18,6 @@ from ttt_teach.scenes.nodes import (
     Arrival,
     NodeStyle,
     compact,
-    estimated,
     node_painter,
 )
 from ttt_teach.scenes.scene import LINE_HEIGHT, Glyph, Layer, Mark, Scene, edge, text, text_width
@@ -68,12 +67,8 @@ class TreeLayout:
         self.painter, self.room = node_painter(game, state), room
         self.rows = self._grow(game, state, depth, max_nodes)
         self.root = self.rows[0][0]
-        self.row_labels = [
-            self.painter.row_label(
-                game.to_move(node.arrival.state) for node in row if node.children
-            )
-            for row in self.rows
-        ]
+        movers = ([game.to_move(n.arrival.state) for n in row if n.children] for row in self.rows)
+        self.row_labels = list(map(self.painter.row_label, movers))
         self.width = self.place_across()
         self.height = self.place_down()
 
@@ -123,9 +118,8 @@ class TreeLayout:
                     (x0, y0), (x1, y1) = ends = self.edge_ends(node)
                     edges.append(edge(style.edge, *ends))
                     if style.is_cut:
-                        marks.append(
-                            Mark(round(0.4 * x0 + 0.6 * x1), round(0.4 * y0 + 0.6 * y1), CUT_MARK)
-                        )
+                        x, y = round(0.4 * x0 + 0.6 * x1), round(0.4 * y0 + 0.6 * y1)
+                        marks.append(Mark(x, y, CUT_MARK))
                 marks.append(Mark(node.x, node.y, self._glyph(node, style), style.target))
             drawn.append(Layer(tuple(edges), tuple(marks)))
         return Scene(self.width, self.height, tuple(drawn), stretch=max(1.5, 620 / self.width))
@@ -135,10 +129,8 @@ class TreeLayout:
         assert node.parent
         half = self.painter.height / 2
         top = node.y - half - (LINE_HEIGHT + 4 if node.caption else 0)
-        return (node.parent.x, node.parent.y + half), (
-            node.x,
-            top + (2 if node.arrival.is_leaf else 0),
-        )
+        top += 2 if node.arrival.is_leaf else 0
+        return (node.parent.x, node.parent.y + half), (node.x, top)
 
     def _grow(
         self, game: Game, state: State, depth: int | None, limit: int
@@ -182,9 +174,7 @@ class TreeLayout:
     def _under(self, leaf: PlacedNode, style: NodeStyle) -> str:
         if self.painter.holds_value(leaf.arrival):
             return self.painter.outside_name(leaf.arrival)
-        return compact(
-            estimated(style.label) if self.painter.is_estimate(leaf.arrival) else style.label
-        )
+        return self.painter.value_label(leaf.arrival, style)
 
     def _glyph(self, node: PlacedNode, style: NodeStyle) -> Glyph:
         painter = self.painter

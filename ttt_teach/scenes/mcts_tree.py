@@ -120,9 +120,8 @@ class _WholeGrowth(_Growth):
             for node in nodes:
                 if added := grown.get(node):
                     for child in step.children(added):
-                        grown |= {
-                            n: child for n in node.children if n.arrival.action == child.action
-                        }
+                        twins = (n for n in node.children if n.arrival.action == child.action)
+                        grown |= dict.fromkeys(twins, child)
                     slot = self.slot(step, added)
                     played = node if added is step.path[-1] else played
                 elif played is node.parent and playout[:1] == [node.arrival.action]:
@@ -181,9 +180,8 @@ class _FoldedGrowth(_Growth):
             if rank in grown:
                 slots.append(self.slot(step, grown[rank]))
             else:
-                child = GrownNode(
-                    game, game.result(parent.state, parent.actions[rank]), parent, rank
-                )
+                state = game.result(parent.state, parent.actions[rank])
+                child = GrownNode(game, state, parent, rank)
                 glyph = self.body(_arrival(child), NodeStyle())
                 slots.append(Slot(glyph, "edge-waiting", player=child.player))
         if rest := len(parent.actions) - len(ranks):

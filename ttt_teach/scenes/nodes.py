@@ -165,6 +165,9 @@ class NodePainter:
     def is_estimate(self, arrival: Arrival) -> bool:
         return arrival.is_leaf and not self.game.is_terminal(arrival.state)
 
+    def value_label(self, arrival: Arrival, style: NodeStyle) -> str:
+        return compact(estimated(style.label) if self.is_estimate(arrival) else style.label)
+
     def _move(self, arrival: Arrival) -> str:
         return move_name(self.game, arrival.before, arrival.action)
 
@@ -213,8 +216,7 @@ class _TreePainter(NodePainter):
         if arrival.is_leaf and style.status != "done":
             return *figure, text("note", 0, 0, self._printed_score(arrival))
         if arrival.is_leaf:  # A wrapper may score the leaf differently from the tree.
-            label = estimated(style.label) if self.is_estimate(arrival) else style.label
-            return *figure, text("value", 0, 0, compact(label))
+            return *figure, text("value", 0, 0, self.value_label(arrival, style))
         if self.outside_name(arrival):
             return figure
         towards_base = {MAX: 5, MIN: -5}.get(self.game.to_move(arrival.state), 0)

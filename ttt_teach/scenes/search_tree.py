@@ -90,13 +90,15 @@ class TreeAtStep:
             visit.first_step,
         )
 
-    def window(self, visit: Visit) -> tuple[str, ...]:
-        """Such as ("α=3", "β=∞"), for an inner node that has been entered."""
+    def style_with_window(self, visit: Visit) -> NodeStyle:
+        """With α and β, for an inner node that has been entered."""
         if self.index < visit.first_step or visit.is_leaf or not visit.replay.has_window:
-            return ()
+            return self.style(visit)
         is_done = self.index >= visit.last_step
         now = own_progress(visit, len(visit.child_rows) if is_done else self.answered(visit))
-        return f"α={number(now.alpha)}", f"β={number(now.beta)}"
+        return self.style(visit)._replace(
+            window=(f"α={number(now.alpha)}", f"β={number(now.beta)}")
+        )
 
     def has_cut(self, parent: Visit) -> bool:
         return self.index >= parent.last_step - 1 and bool(parent.skipped)
@@ -130,7 +132,7 @@ class WholeTree:
 
     def style(self, node: PlacedNode, now: TreeAtStep) -> NodeStyle:
         if visit := self.visits.get(node):
-            return now.style(visit)._replace(window=now.window(visit))
+            return now.style_with_window(visit)
         assert node.parent
         if not (parent := self.visits.get(node.parent)):
             return _BELOW_CUT if self.style(node.parent, now).status == "skipped" else _WAITING
@@ -267,9 +269,7 @@ class FoldedTree:
 
     def _trail(self, now: TreeAtStep, trail: list[Visit], from_x: int, row: int) -> _Rows:
         shown = trail[-self._fold.slots :]
-        slots = [
-            self._slot(now, visit.parent, visit.rank, False) for visit in shown if visit.parent
-        ]
+        slots = [self._slot(now, each.parent, each.rank, False) for each in shown if each.parent]
         if hidden := len(trail) - len(shown):
             slots[0] = slots[0]._replace(glyph=_bundle(hidden + 1, slots[0]))
         return self._fold.trail(slots, from_x, row, THEN)
@@ -306,9 +306,8 @@ class FoldedTree:
         painter, is_estimate = self._painter, self._painter.is_estimate(arrival)
         glyph = painter.named_body(arrival, style, self._fold.pitch)
         if style.label and not painter.holds_value(arrival):
-            label = estimated(style.label) if is_estimate else style.label
             kind = self._value_style if style.status == "done" else "so-far"
-            glyph += tag(kind, _VALUE_Y, compact(label))
+            glyph += tag(kind, _VALUE_Y, painter.value_label(arrival, style))
         if style.is_table_hit:
             return *glyph, text("value", 0, _COUNT_Y, TABLE)
         if nodes and not arrival.is_leaf:

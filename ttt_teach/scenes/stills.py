@@ -97,13 +97,8 @@ class SearchStills:
     def at(self, index: int) -> Still:
         now = TreeAtStep(self._trace, index)
         step, place = now.step, f"{index:,} of {len(self._trace) - 1:,}"
-        notes = (
-            step.text,
-            f"Step {place} · {counts(step.nodes, step.leaves, step.cutoffs, step.table_hits)}",
-        )
-        return Still(
-            self._view(now), self._title, notes, f"{self._title}; step {place}. {step.text}"
-        )
+        title, notes = self._title, (step.text, f"Step {place} · {counts(step)}")
+        return Still(self._view(now), title, notes, f"{title}; step {place}. {step.text}")
 
     def _view(self, now: TreeAtStep) -> Whole | Folded:
         if isinstance(self._tree, FoldedTree):
@@ -113,10 +108,7 @@ class SearchStills:
     def solved(self) -> Still:
         trace, tree = self._trace, self._tree
         now = TreeAtStep(trace, len(trace) - 1)
-        answer, size = (
-            now.step.text,
-            counts(trace.nodes, trace.leaves, trace.cutoffs, trace.table_hits),
-        )
+        answer, size = now.step.text, counts(trace)
         if isinstance(tree, FoldedTree):
             key = "The tree is too large to draw whole. "
             if trace.root.best_child:

@@ -100,11 +100,8 @@ def _best_ends(visit: Visit, doubts: list[tuple[int, str]]) -> Iterator[Visit]:
 def _best_move(root: Visit) -> str:
     if child := root.best_child:
         return f"Best move for {sentences.mover(root)}: {_step(child)}."
-    if not root.is_leaf:
-        return "Best move: none, since chance decides at the root."
-    return (
-        f"Best move: none, since {'the depth limit is 0' if root.is_estimate else 'play is over'}."
-    )
+    why = "the depth limit is 0" if root.is_estimate else "play is over"
+    return f"Best move: none, since {why if root.is_leaf else 'chance decides at the root'}."
 
 
 def _value(root: Visit) -> str:

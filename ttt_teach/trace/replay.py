@@ -342,9 +342,8 @@ class Replay(ABC):
 
     def is_closed(self, now: Variables) -> bool:
         """Whether α and β have met, under this search's tie rule."""
-        return self.has_window and (
-            now.alpha >= now.beta if self.prune_on_tie else now.alpha > now.beta
-        )
+        has_met = now.alpha >= now.beta if self.prune_on_tie else now.alpha > now.beta
+        return self.has_window and has_met
 
     def side(self, visit: Visit) -> Player:
         """From whose side the code scored this node."""

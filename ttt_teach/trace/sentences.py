@@ -39,10 +39,8 @@ class AlphaBetaReplay(MinimaxReplay):
     def __init__(self, search: Callable[..., Any], prune_on_tie: bool, fail_hard: bool) -> None:
         super().__init__(search)
         self.prune_on_tie, self.fail_hard = prune_on_tie, fail_hard
-        self.conventions = (
-            f"prunes when α {'≥' if prune_on_tie else '>'} β",
-            "fail-hard" if fail_hard else "fail-soft",
-        )
+        rule = f"prunes when α {'≥' if prune_on_tie else '>'} β"
+        self.conventions = rule, "fail-hard" if fail_hard else "fail-soft"
 
     def bound(self, visit: Visit) -> Bound:
         clamps = count_between(visit.recording.clamped_rows, visit.first_row, visit.row)

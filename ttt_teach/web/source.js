@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 /** @typedef {[lines: number[], caller: number | null]} Marks See trace/replay.py. */
 
 const ROW = 17; // Pixels. Every height is a multiple of it, so that no line is cut in half.
+const TALLEST = 20 * ROW; // Of a branch that the panel grows to hold.
 const SHORTEST_FOLD = 4;
 const SYNTAX = new RegExp(
   [
@@ -100,6 +101,8 @@ export class SourceView {
     const [lines, caller] = this.marks;
     const marked = caller === null ? lines : [...lines, caller];
     const current = this.blocks.filter(({ head, end }) => marked.some((i) => head <= i && i < end));
+    for (const row of this.lines) row.hidden = false;
+    this.root.style.setProperty("--branch", `${Math.min(this.tallestBranch(), TALLEST) + 2}px`);
     const open = current.length ? current : this.blocks.slice(0, 1);
     for (const block of this.blocks) {
       const isFolded = this.mayFold && this.lines.length > rows && !open.includes(block);
@@ -109,6 +112,14 @@ export class SourceView {
     // From the least important to the most, so that the last wins where not all can be seen.
     for (const { head, end } of current) this.reveal(head, end - 1);
     this.reveal(...[...marked].reverse());
+  }
+
+  /** In pixels, with its lines wrapped as they are now. */
+  tallestBranch() {
+    const heights = this.blocks.map(({ head, end }) =>
+      this.lines.slice(head, end).reduce((sum, row) => sum + row.offsetHeight, 0),
+    );
+    return Math.max(0, ...heights);
   }
 
   /** @param {number[]} indices */

@@ -5,7 +5,7 @@ from typing import Any
 from ttt_teach import checker
 
 
-class Report(checker.Report):
+class NotebookReport(checker.Report):
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         from ttt_teach.widgets.views import ReportView
 
@@ -15,10 +15,10 @@ class Report(checker.Report):
 
 def check(
     function_or_module: object, task: str | None = None, prune_on_tie: bool | None = None
-) -> Report:
+) -> checker.Report:
     """Check a search that you wrote: a function, or a module that holds one.
 
     `task="alphabeta"` also requires pruning, and `prune_on_tie` a rule for α = β.
     As a cell's last line, the report lets you step through your search beside a correct one.
     """
-    return Report(**vars(checker.check(function_or_module, task, prune_on_tie)))
+    return NotebookReport(**vars(checker.check(function_or_module, task, prune_on_tie)))

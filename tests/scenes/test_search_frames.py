@@ -23,11 +23,11 @@ def edge_styles(scene):
 
 def test_a_small_tree_keeps_one_layout_and_shows_its_cut_only_from_the_cutoff_on():
     trace = alphabeta(AIMA)
-    reel, cutoff = (
+    stepper, cutoff = (
         SearchFrames(trace, 900),
         next(step.index for step in trace if step.kind == "cutoff"),
     )
-    scenes = [reel.frame(index).tree for index in range(len(trace))]
+    scenes = [stepper.frame(index).tree for index in range(len(trace))]
     assert len({tuple(e.points for layer in s.layers for e in layer.edges) for s in scenes}) == 1
     skipped = [edge_styles(scene).count("edge-skipped") for scene in scenes]
     assert skipped == [0] * cutoff + [2] * (len(trace) - cutoff)
@@ -37,12 +37,12 @@ def test_a_small_tree_keeps_one_layout_and_shows_its_cut_only_from_the_cutoff_on
 
 def test_over_and_out_work_like_a_debuggers():
     trace = alphabeta(AIMA)
-    reel = SearchFrames(trace, 900)
-    over, out, cutoff = reel.frame(0).jumps
+    stepper = SearchFrames(trace, 900)
+    over, out, cutoff = stepper.frame(0).jumps
     assert trace[over].text.startswith("B gives 3")
     assert (out, trace[cutoff].kind) == (len(trace) - 1, "cutoff")
-    assert reel.frame(3).jumps[1] == over
-    assert reel.frame(len(trace) - 1).jumps == (None, None, None)
+    assert stepper.frame(3).jumps[1] == over
+    assert stepper.frame(len(trace) - 1).jumps == (None, None, None)
 
 
 def test_a_large_tree_folds_into_the_published_counts_and_each_opens_at_its_visit():
@@ -56,8 +56,8 @@ def test_a_large_tree_folds_into_the_published_counts_and_each_opens_at_its_visi
 @pytest.mark.parametrize("board", ["X...O...X", "XO..X...O", "XXXOO...."])
 def test_every_page_can_be_sent_and_holds_each_steps_sentence(board):
     trace = alphabeta(TicTacToe(board))
-    reel = SearchFrames(trace, 900)
-    pages = [reel.page(number, 32) for number in range(-(-len(trace) // 32))]
+    stepper = SearchFrames(trace, 900)
+    pages = [stepper.page(number, 32) for number in range(-(-len(trace) // 32))]
     sent = json.loads(json.dumps(pages, allow_nan=False))
     sentences = [sentence for page in sent for sentence in page["frames"]["sentence"]]
     assert all(said.startswith(step.text) for said, step in zip(sentences, trace, strict=True))
@@ -77,9 +77,9 @@ def test_a_comparison_writes_windows_on_every_tree_or_on_none():
 
 
 def test_a_search_that_cannot_prune_counts_no_cutoffs_and_has_none_to_jump_to():
-    reel = SearchFrames(minimax(AIMA), 900)
-    assert (reel.jumps[2].name, reel.frame(0).jumps[2]) == ("Next cutoff", None)
-    assert reel.frame(len(reel) - 1).counts == "13 nodes · 9 leaves"
+    stepper = SearchFrames(minimax(AIMA), 900)
+    assert (stepper.jumps[2].name, stepper.frame(0).jumps[2]) == ("Next cutoff", None)
+    assert stepper.frame(len(stepper) - 1).counts == "13 nodes · 9 leaves"
 
 
 def test_a_large_comparison_opens_move_by_move():
