@@ -80,14 +80,14 @@ def test_why_shows_the_very_search_that_chose_the_move():
 
 def test_tens_for_o_are_from_os_side_and_say_when_they_pick_another_move():
     differed = set()
-    for board in "XX.OO.X..", "..XO.XXOO":
+    for board, mover in ("XX.OO.X..", "O (MAX)"), ("..XO.XXOO", "X (MIN)"):
         game = TicTacToe(board)
         for seed in range(8):
             decision = decide(game, game.initial, "hard", Random(seed))
             answer = why(game, decision, tens_for_o=True)
             assert answer.trace.value == -10 * oracle.solve(board)
             assert ("instead" in answer.text) == (answer.trace.best_move != decision.move)
-            assert "Now O (MAX) chooses" in answer.trace[0].text
+            assert f"Now {mover} chooses" in answer.trace[0].text
             differed.add("instead" in answer.text)
     assert differed == {True, False}
 

@@ -1,6 +1,6 @@
 """The stepper's frames for a position's search, drawn a page at a time as they are asked for.
 
-Drawing a whole search takes up to a minute. Even a page holds Python's lock long enough to delay
+Drawing a whole search takes many seconds. Even a page holds Python's lock long enough to delay
 moves, so another process draws it, and only that process makes anybody wait.
 """
 

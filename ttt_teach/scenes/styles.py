@@ -1,4 +1,4 @@
-"""How each kind of shape looks. Both painters read this table, so they cannot drift apart."""
+"""How each kind of shape looks. Every painter reads this table, so they cannot drift apart."""
 
 from typing import Literal, NamedTuple
 
