@@ -20,7 +20,7 @@ from learner import Learner, pythons
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 OLDEST = (3, 11)
-SHIPPED = {".py", ".js", ".css", ".html", ".toml", ".ipynb", ".md", ".typed"}
+SHIPPED = {".py", ".pyi", ".js", ".css", ".html", ".toml", ".ipynb", ".md", ".typed"}
 BEGAN = time.monotonic()
 
 

@@ -52,6 +52,7 @@ def test_a_game_by_mouse_and_keys_then_the_search_behind_it(run_cells):
     press(area, "Undo")
     holds(area, 2, 2, "empty")
     square(area, 1, 1).click()
+    holds(area, 2, 2, "O")
     area.get_by_label("O", exact=True).select_option(label="Medium")
     holds(area, 1, 1, "empty")
     expect(area).to_contain_text("Wins 0 · Draws 0 · Losses 1")

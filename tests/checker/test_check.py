@@ -266,6 +266,22 @@ def test_endless_code_is_stopped_off_the_main_thread(function, monkeypatch, caps
     assert report_on("list_test").passed
 
 
+def test_an_error_in_a_finaliser_stays_inside_the_check(monkeypatch):
+    class Litter:
+        def __del__(self):
+            raise RecursionError
+
+    def litters(tree, maximizing):
+        Litter()
+
+    escaped = []
+    monkeypatch.setattr(sys, "unraisablehook", escaped.append)
+    check(litters)
+    assert not escaped
+    Litter()
+    assert escaped
+
+
 def test_recursion_cannot_overflow_the_stack_under_a_raised_limit():
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(10**6)

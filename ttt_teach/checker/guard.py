@@ -216,7 +216,14 @@ def sheltered() -> Iterator[None]:
                 raise EOFError("input() has nobody to ask during a check")
             return usual_input(prompt)
 
-        builtins.input = no_input
+        usual_hook = sys.unraisablehook
+
+        def unraisable(failure: "sys.UnraisableHookArgs") -> None:
+            # A Stop, or the end of the stack, may land in a finaliser that is nobody's mistake.
+            if not _in_worker():
+                usual_hook(failure)
+
+        builtins.input, sys.unraisablehook = no_input, unraisable
         sys.setrecursionlimit(min(usual_limit, _RECURSION_LIMIT))
         try:
             with (
@@ -225,5 +232,5 @@ def sheltered() -> Iterator[None]:
             ):
                 yield
         finally:
-            builtins.input = usual_input
+            builtins.input, sys.unraisablehook = usual_input, usual_hook
             sys.setrecursionlimit(usual_limit)
