@@ -2,13 +2,24 @@
 
 import operator
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from secrets import randbelow
 from typing import Any
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and the place."""
+
+
+@contextmanager
+def happening_at(place: str) -> Iterator[None]:
+    """Puts `place` before the message of an InputError, which keeps its class and its cause."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def brief(thing: object) -> str:

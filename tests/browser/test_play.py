@@ -35,7 +35,7 @@ def test_a_game_by_mouse_and_keys_then_the_search_behind_it(run_cells):
     keys.press("Enter")
     holds(area, 1, 3, "O")
     press(area, "Show values")
-    holds(area, 3, 1, "empty, 0, draw, threat, marked")
+    holds(area, 3, 1, "empty, 0, draw, X's threat, marked")
     holds(area, 3, 3, "empty, −1, O wins")
     press(area, "Hide values")
     square(area, 3, 3).click()
@@ -68,6 +68,7 @@ def test_the_other_games_take_clicks_and_answer(run_cells):
         "from ttt_teach import *\nPlay(ConnectFour('112277'))",
         "Play(RabbitAndWolves(), 'easy', seed=1)",
         "Play(Tree([[1, -1], [2, 3]], names=['Start', '<i>left</i>', 'right']))",
+        "Play(ConnectFour('112233'), 'human')",
     )
     area = notebook.output()
     area.get_by_role("button", name="Column 3").click()
@@ -81,6 +82,11 @@ def test_the_other_games_take_clicks_and_answer(run_cells):
     square(area, 7, 4).click()
     holds(area, 7, 4, "Rabbit")
     expect(area.get_by_role("status")).to_contain_text("Wolf played")
+
+    area = notebook.output(3)
+    area.get_by_role("button", name="Column 4").click(delay=100)
+    expect(area.get_by_role("status")).to_contain_text("Blue wins.")
+    expect(area.get_by_role("button", name=re.compile("Review|Why"))).to_have_count(0)
 
     area = notebook.output(2)
     press(area, "<i>left</i>")

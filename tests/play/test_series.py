@@ -60,8 +60,9 @@ def test_hints_name_wins_forks_threats_and_blocks():
         game = TicTacToe(board)
         return {hint.move: hint.tactic for hint in hints(game, game.initial) if hint.tactic}
 
-    assert tactics(".OXX.O.XO") == {0: "threat", 4: "threat", 6: "fork"}
-    assert tactics("XX.OO....") == {2: "wins", 5: "block"}
+    assert tactics(".OXX.O.XO") == {0: "X's threat", 4: "X's threat", 6: "X's fork"}
+    assert tactics("XX.OO....") == {2: "wins now", 5: "X's block"}
+    assert tactics("XX.O.O..X")[2] == "O's block"
 
 
 def test_hints_say_which_values_are_only_estimates():

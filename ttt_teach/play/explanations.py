@@ -81,7 +81,7 @@ class Hint(NamedTuple):
     value: Value  # From MAX's side.
     is_exact: bool
     result: str  # With best play, such as "X wins". Empty for an estimate.
-    tactic: str  # "wins", "fork", "threat", "block", or empty.
+    tactic: str  # What the move itself does, such as "X's fork". It may be empty.
 
     @property
     def label(self) -> str:
@@ -129,12 +129,14 @@ def _result(game: Game, value: Value) -> str:
 
 def _tactic(game: Game, state: State, move: Action) -> str:
     me, after = game.to_move(state), game.result(state, move)
+    # It stands under the result, which may name the other side.
+    whose = f"{side_name(game, me)}'s"
     if game.is_terminal(after):
-        return "wins" if move in winning_moves(game, state, me) else ""
+        return "wins now" if move in winning_moves(game, state, me) else ""
     if not isinstance(base := unwrapped(game), TicTacToe):
         return ""
     # Only what this move adds: a threat left over from earlier makes no other move a threat.
     threats = base.winning_cells(after, me)
     if set(threats) - set(base.winning_cells(state, me)):
-        return "fork" if len(threats) > 1 else "threat"
-    return "block" if move in base.winning_cells(state, opponent(me)) else ""
+        return f"{whose} fork" if len(threats) > 1 else f"{whose} threat"
+    return f"{whose} block" if move in base.winning_cells(state, opponent(me)) else ""

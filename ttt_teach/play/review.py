@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from ttt_teach.errors import InputError, brief, whole_number
+from ttt_teach.errors import InputError, brief, happening_at, whole_number
 from ttt_teach.games.checked import as_game, without_chance
 from ttt_teach.games.kinds import boards_of
 from ttt_teach.games.naming import move_name, side_name
@@ -97,10 +97,8 @@ class Reviewer:
             raise InputError(f"moves must be a list of moves, not {brief(moves)}.")
         match = Match(without_chance(self._game))
         for count, move in enumerate(moves, start=1):
-            try:
+            with happening_at(f"Move {count}"):
                 match.play(move)
-            except InputError as error:
-                raise InputError(f"Move {count}: {error}") from None
         return match
 
     def _search(self, state: State) -> Value:

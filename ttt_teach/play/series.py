@@ -34,6 +34,10 @@ class Series:
         return [player for player, level in self.players.items() if level == HUMAN]
 
     @property
+    def has_computer(self) -> bool:
+        return len(self.humans) < len(self.players)
+
+    @property
     def computer_is_due(self) -> bool:
         return self.match.to_move is not None and self.match.to_move not in self.humans
 

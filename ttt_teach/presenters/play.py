@@ -1,11 +1,12 @@
 """Play a game against the computer, then ask why it moved as it did."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
 from ttt_teach.errors import InputError, as_seed, one_of
-from ttt_teach.games.checked import as_game
+from ttt_teach.games.checked import ChanceMet, as_game
 from ttt_teach.games.naming import move_name, side_name
 from ttt_teach.games.protocol import MAX, MIN, Action, Player
 from ttt_teach.games.tictactoe import TicTacToe
@@ -13,7 +14,7 @@ from ttt_teach.notation import counted
 from ttt_teach.play.explanations import Hint, hints, why
 from ttt_teach.play.match import told
 from ttt_teach.play.opponents import LEVELS, NODE_LIMIT, is_solved_at_once
-from ttt_teach.play.review import review
+from ttt_teach.play.review import Review, review
 from ttt_teach.play.series import HUMAN, Series
 from ttt_teach.presenters.presenter import BESIDE_PANEL, Actions, Json, Presenter
 from ttt_teach.presenters.stepper import StepperPresenter
@@ -128,7 +129,8 @@ class PlayPresenter(Presenter):
             "canUndo": series.can_undo,
             "hasHumans": bool(series.humans),
             "computerIsDue": series.computer_is_due,
-            "isOver": series.match.to_move is None,
+            "canAskWhy": series.has_computer,
+            "canReview": panel.review is not None,
             "showsValues": self._shows_values,
             "topic": panel.topic,
             "topicMenus": panel.menus,
@@ -180,11 +182,14 @@ class _Panel:
         self.lines: list[str] = []
         self.menus: list[Json] = []
         self.has_search = False
+        self.review: Review | None = None  # Of a finished game that is small enough to solve.
+        self._reviewed_moves: list[Action] = []
         self._series = series
         self._answered: object = None  # The answer is kept, so that the stepper keeps its place.
 
     def update(self) -> None:
-        if self.topic == "review" and self._series.match.to_move:
+        self._prepare_review()
+        if not (self.review if self.topic == "review" else self._series.has_computer):
             self.topic = ""
         self.menus = []
         self.lines, trace = self._review() if self.topic == "review" else self._why()
@@ -196,7 +201,7 @@ class _Panel:
     def _why(self) -> tuple[list[str], Trace | None]:
         game, decision = self._series.game, self._series.decision
         if not self.topic:
-            return [_INVITATION] if len(self._series.humans) < 2 else [], None
+            return [_INVITATION] if self._series.has_computer else [], None
         if not decision:
             return ["The computer has not moved in this game."], None
         if self._answered != (decision, self.tens_for_o):
@@ -206,21 +211,26 @@ class _Panel:
             self.menus = [_menu("Scores from", _SCORINGS, self.tens_for_o, "scoring")]
         return [self._answer.text], self._answer.trace
 
+    def _prepare_review(self) -> None:
+        """As soon as the game ends, since only trying shows whether it can be reviewed."""
+        match = self._series.match
+        moves = [] if match.to_move else list(match.moves)
+        if moves == self._reviewed_moves:
+            return
+        self.review, self._reviewed_moves = None, moves
+        if moves:
+            with suppress(SearchTooLarge, ChanceMet):
+                self.review = review(match.game, moves, max_nodes=NODE_LIMIT)
+                self._search_before = lru_cache(1)(self.review.trace)
+                self.reviewed_move = self.review.decisive.number if self.review.decisive else 1
+
     def _review(self) -> tuple[list[str], Trace | None]:
-        moves = list(self._series.match.moves)
-        if self._answered != moves:
-            try:
-                self._reviewed = review(self._series.game, moves, max_nodes=NODE_LIMIT)
-            except SearchTooLarge:
-                return ["A review needs exact values, and this game is too large to solve."], None
-            self._answered, self._search_before = moves, lru_cache(1)(self._reviewed.trace)
-            decisive = self._reviewed.decisive
-            self.reviewed_move = decisive.number if decisive else 1 if moves else None
-        judged = self._reviewed.moves
+        assert self.review
+        judged = self.review.moves
         options = [(move.number, f"move {move.number}") for move in judged]
         self.menus = [_menu("Search before", options, self.reviewed_move, "reviewed")]
         lines = [f"{move.number}. {'✗' if move.is_mistake else '✓'} {move.text}" for move in judged]
-        return [self._reviewed.summary, *lines], self._search_before(self.reviewed_move)
+        return [self.review.summary, *lines], self._search_before(self.reviewed_move)
 
 
 def _menu(label: str, options: Sequence[tuple[Any, str]], chosen: object, *message: str) -> Json:

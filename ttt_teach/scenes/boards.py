@@ -30,7 +30,7 @@ from ttt_teach.scenes.scene import (
 
 _LARGE_CELL = 34  # From here up, lines are drawn thick.
 _LARGEST_BOARD, _LARGEST_CELL = 320, 84
-_ROOMY_CELL = 64  # Holds three lines of text.
+_ROOMY_CELL = 80  # Holds three lines as wide as "O's threat", inside a frame.
 _MARGIN = 20  # For coordinates, right of and under a large board.
 
 
@@ -150,9 +150,9 @@ def _playing_scene(
 ) -> Scene:
     size = _playing_cell(board)
     scene, marks = board_scene(board, size, latest), []
-    centres = _centres(board, notes, size)
+    centres, side = _centres(board, notes, size), max(size * 0.88, size - 7)
     for (x, y), (lines, is_marked) in zip(centres, notes.values(), strict=True):
-        shapes = [box("marked", (0, 0), size * 0.88, size * 0.88, 1)] if is_marked else []
+        shapes = [box("marked", (0, 0), side, side, 1)] if is_marked else []
         for row, line in enumerate(lines):
             shapes.append(text("text" if row else "value", 0, 18 * (row - 1), line))
         marks.append(Mark(x + scene.width / 2, y + scene.height / 2, tuple(shapes)))

@@ -109,7 +109,8 @@ export class PlayView {
     enable(undo, state.canUndo);
     enable(next, state.computerIsDue);
     next.hidden = state.hasHumans;
-    review.hidden = !state.isOver;
+    why.hidden = !state.canAskWhy;
+    review.hidden = !state.canReview;
     values.textContent = state.showsValues ? "Hide values" : "Show values";
     why.textContent = state.topic === "why" ? "Hide why" : "Why that move?";
     review.textContent = state.topic === "review" ? "Hide review" : "Review game";
