@@ -2,7 +2,7 @@
 
 import sys
 
-from ttt_teach.cli.lab import DEFAULT_FOLDER, FIRST_LESSON
+from ttt_teach.cli.lab import DEFAULT_FOLDER, FIRST_LESSON, jupyter_environment
 
 c = get_config()  # noqa: F821
 
@@ -18,7 +18,7 @@ c.JupyterHub.bind_url = "http://127.0.0.1:8000"
 START = 'umask 077; "$0" -Pm ttt_teach lab --copy-only; exec "$0" -Pm jupyterhub.singleuser "$@"'
 c.Spawner.cmd = ["sh", "-c", START, sys.executable]
 c.Spawner.default_url = f"/lab/tree/{DEFAULT_FOLDER}/{FIRST_LESSON}"
-c.Spawner.environment = {"JUPYTER_PREFER_ENV_PATH": "1"}  # The kernel that has ttt_teach.
+c.Spawner.environment = jupyter_environment()
 c.Spawner.http_timeout = 120  # A whole class signs in within a minute.
 
 c.Spawner.args = [

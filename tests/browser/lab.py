@@ -17,7 +17,6 @@ from playwright.sync_api import expect, sync_playwright
 
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 PATIENCE = 120  # Seconds. Only a failing test waits this long.
-QUIET = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false"}}
 
 expect.set_options(timeout=30_000)
 
@@ -49,10 +48,6 @@ class Server:
         self.folder, self.token = home / "lessons", secrets.token_hex()
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
-        for plugin, values in QUIET.items():
-            path = home / "settings" / f"{plugin}.jupyterlab-settings"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(values))
         places = {
             "JUPYTER_CONFIG_DIR": home / "config",
             "JUPYTER_DATA_DIR": home / "data",
@@ -88,9 +83,10 @@ class Server:
         self.stop()
         raise RuntimeError(f"JupyterLab did not start:\n{self.log.read_text()}")
 
-    def api(self, method, path):
+    def api(self, method, path, of=""):
         headers = {"Authorization": f"token t{self.token}"}
-        request = urllib.request.Request(f"{self.url}/api/{path}", headers=headers, method=method)
+        address = f"{self.url}/{of}api/{path}"
+        request = urllib.request.Request(address, headers=headers, method=method)
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
             return json.loads(reply.read() or "null")
 

@@ -10,6 +10,7 @@ from tests.lessons.prose import CODE_BLOCK, FOLDER, markdown, notebook
 from ttt_teach.practice.predictions import questions
 
 LESSONS = sorted(path.name[:2] for path in FOLDER.glob("[0-9][0-9]_*.ipynb"))
+PICTURE = r'<img src="data:image/[^>]* alt="[^"]+">(<p class="ttt-wake">[^<]+</p>)?'
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)
 
 
@@ -28,7 +29,7 @@ def test_unrun_it_shows_pictures_and_no_stale_widget(lesson):
         assert not any("widget" in kind for kind in data)
         if any(kind.startswith("image/") for kind in data):
             # What an untrusted notebook shows.
-            assert re.fullmatch(r'<img src="data:image/[^>]* alt="[^"]+">', data["text/html"])
+            assert re.fullmatch(PICTURE, data["text/html"])
 
 
 @each_lesson

@@ -104,9 +104,19 @@ def _copy(original: Path, copy: Path) -> None:
             partial.unlink()
 
 
-def _launch(folder: Path, options: list[str]) -> None:
+def jupyter_environment() -> dict[str, str]:
+    """What a server for the lessons needs. It lasts for that server, and changes no user's file."""
     # The kernel must be this Python, which has ttt_teach, not another that the user registered.
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    variables = {"JUPYTER_PREFER_ENV_PATH": os.environ.get("JUPYTER_PREFER_ENV_PATH", "1")}
+    # jupyter/ holds the extension that shows stills, and the setting that stops the news prompt.
+    for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
+        folders = [str(_PACKAGE / "jupyter"), os.environ.get(name)]
+        variables[name] = os.pathsep.join(filter(None, folders))
+    return variables
+
+
+def _launch(folder: Path, options: list[str]) -> None:
+    os.environ.update(jupyter_environment())
     from jupyterlab.labapp import LabApp
 
     # Jupyter refuses a setting given twice, so each default gives way to the user's own.

@@ -164,7 +164,7 @@ class PlayPresenter(Presenter):
 
     def still(self) -> Scene:
         scene = self._table.scene(_PLAIN_WIDTH)
-        return captioned(scene, self.summary(), "Run this cell to play.", width=BESIDE_PANEL)
+        return captioned(scene, self.summary(), width=BESIDE_PANEL)
 
     def summary(self) -> str:
         game, players = self._series.game, self._series.players

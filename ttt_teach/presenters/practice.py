@@ -114,7 +114,7 @@ class PracticePresenter(Presenter):
 
     def still(self) -> Scene:
         picture, prompt = self.attempt.scene(live=False), self.attempt.prompt
-        return captioned(picture, self._heading(), prompt, "Run this cell to answer.")
+        return captioned(picture, self._heading(), prompt)
 
     def summary(self) -> str:
         return f"{self._heading()}; {self.attempt.key.tree!r}"

@@ -19,7 +19,7 @@ class PredictPresenter(Presenter):
     def still(self) -> Scene:
         lines = [paragraph(f"Predict: {self._text}", _STILL_WIDTH, "value-start")]
         lines += [paragraph(f"○ {choice.text}", _STILL_WIDTH) for choice in self._choices]
-        return stacked([*lines, paragraph("Run this cell to answer.", _STILL_WIDTH, "note-start")])
+        return stacked(lines)
 
     def summary(self) -> str:
         return self._text

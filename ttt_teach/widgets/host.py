@@ -10,6 +10,10 @@ from ttt_teach.presenters.presenter import Json, Presenter
 from ttt_teach.web.assets import script, stylesheet_for
 
 P = TypeVar("P", bound=Presenter)
+# Not "run this cell", which fails in a new kernel. jupyter/ knows our stills by this class.
+_HOW_TO_WAKE = (
+    '<p class="ttt-wake">This is a still picture. To wake it, choose Run ▸ Run All Cells.</p>'
+)
 
 
 class Host(anywidget.AnyWidget, Generic[P]):
@@ -46,4 +50,5 @@ class Host(anywidget.AnyWidget, Generic[P]):
         data = live[0] if isinstance(live, tuple) else live
         still = scene_picture(self._presenter.still(), self._presenter.summary())
         picture, metadata = still._repr_mimebundle_()
+        picture["text/html"] += _HOW_TO_WAKE
         return {**(data or {}), **picture, "text/plain": repr(self)}, metadata
