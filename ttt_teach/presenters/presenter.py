@@ -1,7 +1,8 @@
 """The one way in which a view and its presenter talk, whatever host is between them.
 
-A view sends `{"to": path, "version": n, "action": name, "arguments": [...]}`. The host passes it
-to `receive`, then gives the view `states()`, `places()` and the answer. See web/link.js.
+A view sends `{"to": path, "version": n, "action": name, "arguments": [...]}`, with `"isRepeat"` if
+it came from the second half of a double click or from a held key. The host passes it to `receive`,
+then gives the view `states()`, `places()` and the answer. See web/link.js.
 """
 
 from abc import ABC, abstractmethod
@@ -23,7 +24,7 @@ Actions: TypeAlias = Mapping[str, Callable[..., Any]]
 class Presenter(ABC):
     """`state` is all that its view draws. It is replaced, and never changed in place."""
 
-    # These actions mean something else in another version, so a late one is dropped.
+    # These actions mean something else in another version, so a late or repeated one is dropped.
     perishable: ClassVar[Collection[str]] = ()
 
     def __init__(self, width: int = FULL_WIDTH) -> None:
@@ -68,9 +69,10 @@ class Presenter(ABC):
     def receive(self, message: Json) -> Any:
         """Act on a view's message, and give the answer, if it has one. It raises nothing."""
         addressee = dict(self._family()).get(message["to"])
-        if addressee is None:  # The part has closed since.
+        if addressee is None:  # The part has closed since, or the view only wants a sign of life.
             return None
-        if message["action"] in addressee.perishable and message["version"] != addressee.version:
+        is_stale = message["version"] != addressee.version or message.get("isRepeat")
+        if is_stale and message["action"] in addressee.perishable:
             return None
         return addressee._act(message["action"], message["arguments"])
 

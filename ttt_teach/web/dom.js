@@ -57,12 +57,19 @@ export function widgetRoot(className, name, ...children) {
   return element("div", named, ...children);
 }
 
+/** @typedef {(event: KeyboardEvent) => (() => unknown) | null | undefined} KeyMap */
+/** @type {WeakMap<EventTarget, KeyMap[]>} */
+const KEY_MAPS = new WeakMap();
+const TEXT_FIELD = 'textarea, input[type="text"]';
+const EDITING_CHORD = /^([acvxyz]|Arrow.+|Home|End|Backspace|Delete)$/i;
+
 /**
  * How a view takes a key. The page gets every key for which `actionFor` gives nothing.
  * @param {HTMLElement} area
- * @param {(event: KeyboardEvent) => (() => unknown) | null | undefined} actionFor
+ * @param {KeyMap} actionFor It may be asked more than once, so it must change nothing.
  */
 export function useKeys(area, actionFor) {
+  KEY_MAPS.set(area, [...(KEY_MAPS.get(area) ?? []), actionFor]);
   area.addEventListener("keydown", (event) => {
     const action = actionFor(event);
     if (!action) return;
@@ -70,6 +77,26 @@ export function useKeys(area, actionFor) {
     event.stopPropagation();
     action();
   });
+}
+
+/**
+ * Whether a view, or the control that has the focus, has a use for this key.
+ * @param {KeyboardEvent} event
+ */
+export function isKeyUsed(event) {
+  const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+  const maps = event.composedPath().flatMap((area) => KEY_MAPS.get(area) ?? []);
+  if (maps.some((actionFor) => actionFor(event))) return true;
+  const control = /** @type {Element} */ (event.target);
+  if (control.matches(TEXT_FIELD)) {
+    // Ctrl with Alt is how Windows reports AltGr, which types [ and ] on many keyboards.
+    const isChord = (ctrlKey || metaKey) && !altKey;
+    return isChord ? EDITING_CHORD.test(key) : key !== "Escape";
+  }
+  if (ctrlKey || metaKey || altKey || (shiftKey && key === "Enter")) return false;
+  if (control.matches("select, input")) return key !== "Escape";
+  // The arrows scroll whatever else can take the focus.
+  return control.matches("button") ? key === " " || key === "Enter" : key.startsWith("Arrow");
 }
 
 /**

@@ -16,26 +16,67 @@ import { element } from "./dom.js";
  * @property {HTMLElement} root
  * @property {(state: State) => void} show Updates the elements in place.
  * @property {(place: State) => void} [follow] Goes to where Python or another view has moved.
+ * @property {(words: string) => void} [stall] Python is busy or gone, or if empty it is back.
+ * @property {boolean} [worksAlone] It is of use while Python is busy.
  * @property {() => void} [stop]
  *
  * @typedef {new (link: Link) => View} ViewClass
  */
 
-const ANSWER_MS = 4000;
+const SLOW_ANSWER_MS = 600;
+const LOST_MS = 4000;
+const DOUBLE_CLICK_MS = 450;
+const DOUBLE_CLICK_REACH = 12;
+const HOST_BARS = 110; // Pixels at the top of the window, which a notebook's menus may cover.
 // A width that grows by less is not reported, so a scroll bar that comes and goes cannot loop.
 const SPARE_WIDTH = 48;
 
+/** Tells a new press from the echo of the last: a double click's second half, or a held key. */
+class Hand {
+  /** @param {HTMLElement} area */
+  constructor(area) {
+    this.isRepeat = false;
+    this.first = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
+    area.addEventListener("click", (event) => event.detail && this.click(event), true);
+    area.addEventListener("keydown", ({ repeat }) => this.note(repeat), true);
+    area.addEventListener("input", () => this.note(false), true);
+  }
+
+  /** @param {boolean} isRepeat */
+  note(isRepeat) {
+    this.isRepeat = isRepeat;
+  }
+
+  /** @param {MouseEvent} event Not every touch screen counts taps in `detail`. */
+  click({ detail, timeStamp, clientX, clientY }) {
+    const { first } = this;
+    const isNear =
+      Math.hypot(clientX - first.clientX, clientY - first.clientY) < DOUBLE_CLICK_REACH;
+    this.note(detail === 2 || (isNear && timeStamp - first.timeStamp < DOUBLE_CLICK_MS));
+    if (!this.isRepeat) this.first = { timeStamp, clientX, clientY };
+  }
+}
+
 /** One widget's traffic, and the one place that says when Python is busy or gone. */
 class Channel {
-  /** @param {Host} host */
-  constructor(host) {
+  /**
+   * @param {Host} host
+   * @param {HTMLElement} area
+   */
+  constructor(host, area) {
     this.host = host;
+    this.area = area;
+    this.hand = new Hand(area);
     this.id = Math.random().toString(36).slice(2);
     this.sent = 0;
     /** @type {Map<string, (answer: any) => void>} */
     this.awaited = new Map();
+    this.patience = 0; // A timer, from the first thing that the user waits for.
+    /** @type {(words: string) => void} */
+    this.onStall = () => {};
     // Empty and not hidden: a live region must exist before it speaks.
-    this.notice = element("div", { "aria-live": "polite" });
+    this.waiting = element("div", { class: "ttt ttt-notice ttt-waiting", "aria-live": "polite" });
+    this.warning = element("div", { class: "ttt ttt-notice ttt-warning" });
   }
 
   /**
@@ -51,30 +92,46 @@ class Channel {
       try {
         this.host.post({ ...message, id });
       } catch {
-        this.tell(gone);
+        this.hear();
+        this.warn(gone);
+        this.onStall(gone);
         return;
       }
-      const timer = isWanted ? window.setTimeout(() => this.tell(waiting), ANSWER_MS) : 0;
-      this.awaited.set(id, (answer) => {
-        clearTimeout(timer);
-        if (this.notice.textContent === waiting) this.tell("");
-        resolve(answer);
-      });
+      if (isWanted) this.patience ||= window.setTimeout(() => this.wait(waiting), SLOW_ANSWER_MS);
+      this.awaited.set(id, resolve);
     });
   }
 
   /** @param {Answer} answer */
   receive({ id, answer }) {
+    this.hear();
     this.awaited.get(id)?.(answer);
     this.awaited.delete(id);
   }
 
+  /** Any news shows that Python is attending to this widget. */
+  hear() {
+    clearTimeout(this.patience);
+    this.patience = 0;
+    if (this.waiting.textContent) this.wait("");
+  }
+
   /** @param {string} words Empty to take the notice away. */
-  tell(words) {
-    const isWaiting = words === this.host.words.waiting;
-    this.notice.role = words && !isWaiting ? "alert" : null;
-    this.notice.className = words && `ttt ttt-card ${isWaiting ? "ttt-waiting" : "ttt-gone"}`;
-    this.notice.textContent = words;
+  wait(words) {
+    const aboveWindow = HOST_BARS - this.area.getBoundingClientRect().top;
+    const isAttended = this.area.matches(":focus-within");
+    this.waiting.style.top = `${isAttended ? Math.max(0, aboveWindow) : 0}px`;
+    this.waiting.textContent = words;
+    this.onStall(words);
+  }
+
+  /** @param {string} words Empty to take the notice away. */
+  warn(words) {
+    const isNew = words !== this.warning.textContent;
+    this.warning.role = words ? "alert" : null;
+    this.warning.textContent = words;
+    if (words && isNew && this.area.matches(":focus-within"))
+      this.warning.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -113,7 +170,8 @@ export class Link {
    */
   send = async (action, ...values) => {
     const before = this.seen.state;
-    await this.channel.post(this.message(action, values), true);
+    const { isRepeat } = this.channel.hand;
+    await this.channel.post({ ...this.message(action, values), isRepeat }, true);
     if (this.seen.state === before) this.view.show(this.state);
   };
 
@@ -135,7 +193,7 @@ export class Link {
     for (let next = this.reports.get(action); next; next = this.reports.get(action)) {
       this.reports.set(action, null);
       // An answer can be lost with the connection, and must not end the reports.
-      const patience = new Promise((resolve) => setTimeout(resolve, ANSWER_MS));
+      const patience = new Promise((resolve) => setTimeout(resolve, LOST_MS));
       await Promise.race([this.channel.post(next, false), patience]);
     }
     this.reports.delete(action);
@@ -185,7 +243,7 @@ export class Link {
     const isNewVersion = state.version !== this.state.version;
     this.seen = { state: JSON.stringify(state), place: JSON.stringify(place) };
     if (this.seen.state !== seen.state) {
-      if (state.failure || this.state.failure) this.channel.tell(state.failure ?? "");
+      if (state.failure || this.state.failure) this.channel.warn(state.failure ?? "");
       this.state = state;
       this.view.show(state);
     }
@@ -207,14 +265,20 @@ export class Link {
  * @param {HTMLElement} parent
  */
 export function mount(View, host, parent) {
-  const channel = new Channel(host);
+  const channel = new Channel(host, parent);
   const link = new Link(channel, "", View);
+  channel.onStall = (words) => link.view.stall?.(words);
   parent.classList.add("ttt-mounted");
-  parent.append(channel.notice, link.view.root);
+  parent.append(channel.waiting, channel.warning, link.view.root);
   link.update();
   host.listen(
-    () => link.update(),
+    () => {
+      channel.hear();
+      link.update();
+    },
     (answer) => channel.receive(answer),
   );
+  // Later cells may still be running, and the user should know that before the first click.
+  if (!link.view.worksAlone) channel.post({ to: null }, true);
   return () => link.stop();
 }

@@ -91,10 +91,16 @@ export class Picture {
     /** @type {[Tables, Scene] | null} */
     this.shown = null;
     this.width = 0;
-    this.root.addEventListener("click", ({ target }) => {
-      const mark = target instanceof Element ? target.closest("[data-target]") : null;
-      if (mark) onClick(Number(mark.getAttribute("data-target")));
+    /** @type {string | null | undefined} */
+    let pressed = null;
+    // The picture may be repainted while the button is held, so the press says what was meant.
+    this.root.addEventListener("pointerdown", ({ target, pointerId }) => {
+      pressed = /** @type {Element} */ (target)
+        .closest("[data-target]")
+        ?.getAttribute("data-target");
+      if (pressed) this.root.setPointerCapture(pointerId);
     });
+    this.root.addEventListener("click", () => pressed && onClick(Number(pressed)));
     new ResizeObserver(([{ contentRect }]) => {
       if (contentRect.width === this.width) return;
       this.width = contentRect.width;

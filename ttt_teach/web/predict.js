@@ -10,6 +10,7 @@ const unbroken = (text) => text.replace(/ ([=<>≤≥]) /g, "\u00a0$1\u00a0");
 export class PredictView {
   /** @param {import("./link.js").Link} link */
   constructor({ state }) {
+    this.worksAlone = true;
     const reply = element("div", { class: "ttt-reply", role: "status" });
     const choices = state.choices.map((/** @type {Choice} */ { text, reason, right }) => {
       const choice = button(text, () => {

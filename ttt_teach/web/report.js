@@ -17,6 +17,7 @@ function reportLine(line) {
 export class ReportView {
   /** @param {import("./link.js").Link} link */
   constructor(link) {
+    this.worksAlone = true;
     const { tone, verdict, summary, lines, hasSearches } = link.state;
     const sign = element("span", { "aria-hidden": "true" }, `${TONE_SIGNS[tone]} `);
     const title = element("strong", {}, sign, verdict);

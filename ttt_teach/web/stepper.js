@@ -264,6 +264,7 @@ export class LinkedStepper {
   /** @param {import("./link.js").Link} link */
   constructor(link) {
     this.link = link;
+    this.worksAlone = true;
     this.version = -1;
     this.width = 0;
     this.step = -1; // As the presenter has it, or soon will.
