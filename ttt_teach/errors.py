@@ -1,15 +1,53 @@
-"""The error for bad input, and the argument checks that raise it."""
+"""The error for bad input, how it points at a learner's code, and the argument checks."""
 
+import linecache
 import operator
 import reprlib
+import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from secrets import randbelow
+from traceback import walk_tb
 from typing import Any
+
+_MOST_CALLERS = 4
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and the place."""
+
+    shows_position = False  # So that calls inside calls do not each add a board.
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook prints. The lines of this package would only bury the learner's."""
+        callers = [f"At {line}" for line in _own_lines(self) if line not in str(self)]
+        return [*callers[-_MOST_CALLERS:], f"{type(self).__name__}: {self}"]
+
+
+def _own_lines(error: BaseException) -> list[str]:
+    """The learner's lines that `error` passed through, from the outermost."""
+    lines = []
+    for frame, number in walk_tb(error.__traceback__):
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        file, function = frame.f_code.co_filename, frame.f_code.co_name
+        if package == __package__ or package in sys.stdlib_module_names or "-packages" in file:
+            continue
+        place = f"line {number}"
+        place += f" of {Path(file).name}" if Path(file).is_file() else ""  # A cell has no file.
+        place += "" if function == "<module>" else f", in {function}"
+        code = linecache.getline(file, number).strip()
+        lines.append(f"{place}: {code}" if code else place)
+    return lines
+
+
+def at_own_line(error: BaseException) -> str:
+    """A line to add to a message: where the learner's code met `error`, if it did."""
+    return "".join(f"\n    at {line}" for line in _own_lines(error)[-1:])
+
+
+def raised(error: BaseException) -> str:
+    return f"raised {type(error).__name__}: {error}{at_own_line(error)}"
 
 
 @contextmanager

@@ -87,7 +87,7 @@ def test_a_beam_keeps_the_best_estimates_or_else_the_first_moves():
         (lambda: ordered([1], {0}), "order must be"),
         (lambda: ordered([1], "best", 3), "only for the order 'random'"),
         (lambda: ordered([[1], [2]], "heuristic"), "with_evaluation"),
-        (lambda: ordered([1, 2], lambda move: move), r"key\(0, 0\) raised TypeError"),
+        (lambda: ordered([1, 2], lambda move: move), r"key\(state, 0\) raised TypeError"),
         (lambda: ordered([1, 2], lambda state, move: None), "cannot be sorted"),
         (lambda: beam([1], 0), "width must be"),
     ],

@@ -54,7 +54,7 @@ def test_an_evaluation_is_checked():
     def mobility(state):
         return state / 0
 
-    with pytest.raises(InputError, match=r"mobility\(1\) raised ZeroDivisionError"):
+    with pytest.raises(InputError, match=r"mobility\(state\) raised ZeroDivisionError"):
         minimax(with_evaluation([[1]], mobility), depth=1)
     for answer in (None, "3", float("nan")):
         with pytest.raises(InputError, match="must give a number"):

@@ -9,10 +9,11 @@ from math import inf
 from numbers import Real
 from typing import Any, TypeVar, cast
 
-from ttt_teach.errors import InputError, brief
+from ttt_teach.errors import InputError, at_own_line, brief, raised
 from ttt_teach.games.board import BoardGame
 from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.protocol import CHANCE, PLAYERS, Action, Game, Player, State, Value
+from ttt_teach.games.quoting import blamed, quoted
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.values import as_probabilities, as_score
 from ttt_teach.games.wrappers import Wrapper, adds_chance, layers, unwrapped
@@ -88,22 +89,24 @@ class Checked(Wrapper):
     def to_move(self, state: State) -> Player:
         player = self._ask("to_move", state)
         if player not in PLAYERS:
-            raise _wrong("to_move", state, player, "'max', 'min' or 'chance'")
+            raise _wrong(self, "to_move", state, player, "'max', 'min' or 'chance'")
         return PLAYERS[PLAYERS.index(player)]
 
     def actions(self, state: State) -> Sequence[Action]:
         actions = self._ask("actions", state)
         if not isinstance(actions, Sequence):
-            raise _wrong("actions", state, actions, "a list or tuple, whose order is fixed")
+            raise _wrong(self, "actions", state, actions, "a list or tuple, whose order is fixed")
         if not actions and not self.is_terminal(state):
-            raise _wrong("actions", state, actions, "a move, since is_terminal() says play goes on")
+            raise _wrong(
+                self, "actions", state, actions, "a move, since is_terminal() says play goes on"
+            )
         return tuple(actions)
 
     def result(self, state: State, action: Action) -> State:
         before = hash(state)
         after = self._ask("result", state, action)
         if after is None:
-            raise _wrong("result", state, after, "the new state")
+            raise _wrong(self, "result", state, after, "the new state")
         _require_hashable(after, "result() gave")
         if hash(state) != before:
             raise InputError("result() changed the state it was given. It must make a new one.")
@@ -112,7 +115,7 @@ class Checked(Wrapper):
     def is_terminal(self, state: State) -> bool:
         over = self._ask("is_terminal", state)
         if over not in (True, False):
-            raise _wrong("is_terminal", state, over, "True or False")
+            raise _wrong(self, "is_terminal", state, over, "True or False")
         return bool(over)
 
     def utility(self, state: State) -> Value:
@@ -121,46 +124,50 @@ class Checked(Wrapper):
     def _canonical(self, state: State) -> State:
         twin = self._ask("canonical", state)
         if twin is None:
-            raise _wrong("canonical", state, twin, "one state for all of its symmetric twins")
+            raise _wrong(self, "canonical", state, twin, "one state for all of its symmetric twins")
         _require_hashable(twin, "canonical() gave")
         return twin
 
     def _probabilities(self, state: State) -> Sequence[Fraction]:
-        given, place = self._ask("probabilities", state), f"probabilities({brief(state)})"
+        given = self._ask("probabilities", state)
         if not isinstance(given, Iterable) or isinstance(given, str | Mapping | Set):
-            raise _wrong("probabilities", state, given, "a list, in the order of actions()")
+            raise _wrong(self, "probabilities", state, given, "a list, in the order of actions()")
         try:
             return as_probabilities(given, len(self.actions(state)), "this chance node")
         except InputError as error:
-            raise InputError(f"{place} gave {brief(given)}. {error}") from None
+            raise blamed(self, "probabilities", state, f"gave {brief(given)}. {error}") from None
 
     def _score(self, member: str, state: State) -> Value:
-        return ask_score(member, getattr(self.game, member), state)
+        return ask_score(member, getattr(self.game, member), state, self)
 
     def _ask(self, member: str, *arguments: object) -> Any:
-        return ask(member, getattr(self.game, member), *arguments)
+        return ask(self, member, getattr(self.game, member), *arguments)
 
 
-def ask(name: str, function: Callable[..., Any], *arguments: object) -> Any:
-    """Calls a learner's function. If it fails, the message shows the call."""
+def ask(game: Game | None, name: str, function: Callable[..., Any], *arguments: object) -> Any:
+    """Calls a learner's function of a state. A failure shows the call, their line and the board."""
     try:
         return function(*arguments)
-    except InputError:
+    except InputError as error:  # They passed something bad to the package.
+        if not error.shows_position and (line := at_own_line(error)):
+            error.args = (f"{error}{line}{quoted(game, arguments[0]).caption}",)
+            error.shows_position = True
         raise
     except Exception as error:
-        call = f"{name}({', '.join(map(brief, arguments))})"
-        raise InputError(f"{call} raised {type(error).__name__}: {error}") from error
+        raise blamed(game, name, arguments[0], raised(error), *arguments[1:]) from error
 
 
-def ask_score(name: str, function: Callable[[State], Any], state: State) -> Value:
-    answer = ask(name, function, state)
+def ask_score(
+    name: str, function: Callable[[State], Any], state: State, game: Game | None = None
+) -> Value:
+    answer = ask(game, name, function, state)
     if (score := as_score(answer)) is None:
-        raise _wrong(name, state, answer, "a number")
+        raise _wrong(game, name, state, answer, "a number")
     return score
 
 
-def _wrong(member: str, state: State, answer: object, expected: str) -> InputError:
-    return InputError(f"{member}({brief(state)}) gave {brief(answer)}; it must give {expected}.")
+def _wrong(game: Game | None, name: str, state: State, answer: object, expected: str) -> InputError:
+    return blamed(game, name, state, f"gave {brief(answer)}; it must give {expected}.")
 
 
 class ChanceMet(InputError):
@@ -246,11 +253,11 @@ class _Remembered(Checked):
             self._answers.setdefault(question, answer)
         first = self._answers.get(question, answer)
         if _gist(question[0], first) != _gist(question[0], answer):
-            raise InputError(
-                f"{question[0]}({brief(question[1])}) gave {brief(first)}, and later "
-                f"{brief(answer)}. Its answer may depend on the state alone, so keep everything "
-                "that changes in the state."
+            fault = (
+                f"gave {brief(first)}, and later {brief(answer)}. Its answer may depend on the "
+                "state alone, so keep everything that changes in the state."
             )
+            raise blamed(self, question[0], question[1], fault)
         return cast(Answer, first)
 
 

@@ -7,13 +7,13 @@ squares that a move touches, is found by comparing its boards.
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from itertools import pairwise
 from random import Random
 from string import ascii_lowercase
 from typing import Any
 
-from ttt_teach.errors import InputError, brief
+from ttt_teach.errors import InputError, brief, raised
 from ttt_teach.games.board import DIRECTIONS, Board, Boards, square_name
 from ttt_teach.games.protocol import MAX, MIN, Action, Game, Player, State
 from ttt_teach.games.tree import Tree
@@ -42,6 +42,14 @@ def boards_of(game: Game) -> Boards | None:
         kept["_boards"] = _own_boards(wrappers[-1])
     boards: Boards | None = kept["_boards"]
     return boards
+
+
+def board_as_text(game: Game, state: State) -> str:
+    """For an error's message, so it asks the game nothing else. Empty if there is no board."""
+    with suppress(Exception), redirect_stdout(io.StringIO()):
+        answer = unwrapped(game).board(state)  # type: ignore[attr-defined]
+        return str(answer) if isinstance(answer, Board) else "\n".join(_as_rows(answer))
+    return ""
 
 
 class _OtherMeaning(InputError):
@@ -115,10 +123,10 @@ class _OwnBoards(Boards):
         try:
             answer = base.board(state)  # type: ignore[attr-defined]
         except Exception as error:
-            fault = f"board({brief(state)}) raised {type(error).__name__}: {error}."
+            fault = f"board({brief(state)}) {raised(error)}"
             if is_first and isinstance(error, TypeError) and not error.__traceback__.tb_next:  # type: ignore[union-attr]
                 raise _NoRows(fault) from error  # It takes other arguments.
-            raise (_OtherMeaning if is_first else InputError)(fault) from error
+            raise (_OtherMeaning(f"{fault}\n") if is_first else InputError(fault)) from error
         rows, kind, expected = _as_rows(answer), InputError, _EXPECTED
         if not any(rows):
             kind = _NoRows if is_first else InputError

@@ -2,9 +2,10 @@
 
 from math import inf
 
-from ttt_teach.errors import InputError, brief
+from ttt_teach.errors import InputError
 from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, Game, State, Value
-from ttt_teach.games.values import NO_AVERAGE, exact, probabilities_of, share
+from ttt_teach.games.quoting import no_average
+from ttt_teach.games.values import exact, probabilities_of, share
 
 
 class TooLargeToSolve(InputError):
@@ -34,7 +35,7 @@ class Solver:
         if (player := game.to_move(state)) == CHANCE:
             value = sum(map(share, probabilities_of(game, state), map(exact, values)))
             if value != value:
-                raise InputError(f"The chance node at state {brief(state)} {NO_AVERAGE}")
+                raise no_average(game, state)
         else:
             value = max(values) if player == MAX else min(values)
         self._values[state] = value

@@ -15,7 +15,6 @@ from ttt_teach.games.protocol import CHANCE, Game, State, Value
 from ttt_teach.notation import counted, number
 
 _LARGEST = int(sys.float_info.max)
-NO_AVERAGE = "can lead to both ∞ and −∞, which have no average. Use finite scores."
 
 
 def as_score(value: object) -> Value | None:

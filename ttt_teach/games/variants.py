@@ -23,6 +23,7 @@ from ttt_teach.games.protocol import (
     Value,
     opponent,
 )
+from ttt_teach.games.quoting import quoted
 from ttt_teach.games.solver import Solver, TooLargeToSolve
 from ttt_teach.games.tree import Tree
 from ttt_teach.games.values import exact, probabilities_of, uniform
@@ -88,7 +89,7 @@ class _Evaluated(Wrapper):
         self.note = f"evaluated by {name}" if name.isidentifier() else "own evaluation"
 
     def evaluate(self, state: State) -> Value:
-        return ask_score(self._name, self._function, state)
+        return ask_score(self._name, self._function, state, self)
 
 
 class _RandomSide(Wrapper):
@@ -147,7 +148,7 @@ def ordered(game: object, order: str | Sequence[Action] | SortKey, seed: int | N
         rank = partial(_ranked, inner, partial(_exact_value, solver), name == "best")
         return Reordered(inner, _Kept(rank), f"{name} moves first")
     if callable(order):
-        return Reordered(inner, _Kept(partial(_by_key, order)), "moves ordered by a key")
+        return Reordered(inner, _Kept(partial(_by_key, inner, order)), "moves ordered by a key")
     if not isinstance(order, list | tuple | range) or not order:
         raise InputError(
             "order must be a list of actions, 'random', 'best', 'worst', 'heuristic' or a "
@@ -193,13 +194,14 @@ def _shuffled(seed: int, state: State, actions: Sequence[Action]) -> Sequence[Ac
     return sorted(actions, key=lambda _: draw())
 
 
-def _by_key(key: SortKey, state: State, actions: Sequence[Action]) -> Sequence[Action]:
-    keys = [ask("key", key, state, action) for action in actions]
+def _by_key(game: Game, key: SortKey, state: State, actions: Sequence[Action]) -> Sequence[Action]:
+    keys = [ask(game, "key", key, state, action) for action in actions]
     try:
         return [actions[i] for i in sorted(range(len(keys)), key=keys.__getitem__)]
     except TypeError:
+        name, caption = quoted(game, state)
         raise InputError(
-            f"key({brief(state)}, action) gave {brief(keys)}, which cannot be sorted."
+            f"key({name}, action) gave {brief(keys)}, which cannot be sorted.{caption}"
         ) from None
 
 

@@ -7,9 +7,10 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from ttt_teach.errors import InputError, as_seed, brief, one_of, whole_number
+from ttt_teach.errors import InputError, as_seed, brief, happening_at, one_of, whole_number
 from ttt_teach.games.checked import as_game, ask
 from ttt_teach.games.protocol import CHANCE, MAX, MAX_DEPTH, Action, Game, State, Value
+from ttt_teach.games.quoting import quoted
 from ttt_teach.games.values import drawn_rank
 from ttt_teach.games.variants import with_evaluation
 from ttt_teach.games.wrappers import Reordered
@@ -114,7 +115,7 @@ class RoundRobin:
             if name in choosers:
                 raise InputError(f"{name!r} names both an evaluation and a player.")
             if callable(player):
-                choosers[name] = partial(ask, "player", player)
+                choosers[name] = partial(ask, self._game, "player", player)
             else:
                 level = one_of(f"The player {name!r}, unless a function,", player, LEVELS)
                 choosers[name] = partial(_at_level, self._game, level)
@@ -161,12 +162,11 @@ class RoundRobin:
         return Played(first, second, tuple(moves), game.utility(state))
 
     def _move(self, name: str, state: State, dice: Random) -> Action:
-        try:
+        with happening_at(f"{name!r} could not move"):
             move = self._choosers[name](state, int(dice.random() * 2**32))
-        except InputError as error:
-            raise InputError(f"{name!r} could not move: {error}") from error
         if move not in (legal := list(self._game.actions(state))):
-            raise InputError(f"{name!r} chose {brief(move)}, but the moves are {brief(legal)}.")
+            fault = f"{name!r} chose {brief(move)}, but the moves are {brief(legal)}."
+            raise InputError(fault + quoted(self._game, state).caption)
         return legal[legal.index(move)]
 
 

@@ -11,7 +11,8 @@ from typing import Any, Protocol
 from ttt_teach.errors import InputError, brief
 from ttt_teach.games.kinds import tree_of
 from ttt_teach.games.protocol import CHANCE, MAX, Action, Game, State, Value
-from ttt_teach.games.values import NO_AVERAGE, as_score, exact, probabilities_of
+from ttt_teach.games.quoting import no_average, place_of
+from ttt_teach.games.values import as_score, exact, probabilities_of
 from ttt_teach.games.wrappers import Wrapper
 from ttt_teach.notation import number
 from ttt_teach.trace.chance import ExpectiminimaxReplay, Star1Replay
@@ -136,13 +137,8 @@ def _with_every_average_defined(trace: Trace) -> Trace:
     """∞ + −∞ is not a number, and `max` would pass over it in silence."""
     for row, value in enumerate(trace.setup.recording.values):
         if isinstance(value, float) and value != value:
-            place = _place(trace.setup.game, trace.visit_of(row, trace.root).state)
-            raise InputError(f"The chance node at {place} {NO_AVERAGE}")
+            raise no_average(trace.setup.game, trace.visit_of(row, trace.root).state)
     return trace
-
-
-def _place(game: Game, state: State) -> str:
-    return tree.place(state) if (tree := tree_of(game)) else f"state {brief(state)}"
 
 
 class _Never:
@@ -172,11 +168,12 @@ class _ExactGame(Wrapper):
         if isinstance(given, float):
             self._floats[score] = given
         if not low <= score <= high:
-            place = _place(self._setup.game, state if self._setup.depth is None else state[0])
+            position = state if self._setup.depth is None else state[0]
+            place, caption = place_of(self._setup.game, position)
             advice = "Widen them" if isfinite(score) else "No bounds can hold it: leave them out"
             raise InputError(
                 f"The score {number(score)} at {place} is outside bounds="
-                f"({number(low)}, {number(high)}). {advice}."
+                f"({number(low)}, {number(high)}). {advice}.{caption}"
             )
         return score
 

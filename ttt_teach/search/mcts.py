@@ -8,6 +8,7 @@ from typing import Any
 from ttt_teach.errors import InputError, as_seed, brief, whole_number
 from ttt_teach.games.checked import as_game, freeze, snapshot, start_state
 from ttt_teach.games.protocol import CHANCE, Action, Game, State, Value
+from ttt_teach.games.quoting import blamed
 from ttt_teach.games.values import as_score, drawn_rank
 from ttt_teach.games.wrappers import Wrapper
 from ttt_teach.notation import number
@@ -120,8 +121,6 @@ class _Dice:
 class _FiniteScores(Wrapper):
     def utility(self, state: State) -> Value:
         if not isfinite(score := self.game.utility(state)):
-            raise InputError(
-                f"utility({brief(state)}) is {number(score)}, and mcts takes means of scores. "
-                "Use finite ones."
-            )
+            fault = f"is {number(score)}, and mcts takes means of scores. Use finite ones."
+            raise blamed(self, "utility", state, fault)
         return score

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from math import inf, isclose
 from typing import Any
 
-from ttt_teach.errors import InputError, brief
+from ttt_teach.errors import InputError
 from ttt_teach.games.protocol import MAX, Action, Game, State, Value
+from ttt_teach.games.quoting import quoted
 from ttt_teach.games.wrappers import Wrapper, drops_moves, unwrapped
 from ttt_teach.notation import number
 from ttt_teach.trace.listing import edited
@@ -76,7 +77,7 @@ def search_with_table(
     canonical = _symmetric_key(setup) if symmetry else None
     if canonical:
         edits.append(_SYMMETRY)
-        game = game if setup.depth is None else _SymmetricScores(game, canonical)
+        game = game if setup.depth is None else _SymmetricScores(game, setup.game, canonical)
     watched = setup.recording.watching(game, for_clamps=fail_hard)
     table = _WatchedTable(setup.recording, watched.actions)
     watched.actions, watched.canonical = table.actions_after_miss, canonical
@@ -123,17 +124,18 @@ def _symmetric_key(setup: SearchSetup) -> Callable[[State], State]:
 class _SymmetricScores(Wrapper):
     """Around a depth-limited game. Refuses an evaluation that is caught telling twins apart."""
 
-    def __init__(self, game: Game, key_of: Callable[[State], State]) -> None:
+    def __init__(self, game: Game, rules: Game, key_of: Callable[[State], State]) -> None:
         super().__init__(game)
-        self._key_of = key_of
+        self._rules, self._key_of = rules, key_of
         self._scores: dict[State, Value] = {}
 
     def utility(self, state: State) -> Value:
         score = self.game.utility(state)
         earlier = self._scores.setdefault(self._key_of(state), score)
         if not isclose(score, earlier, abs_tol=1e-12):  # Sums may be rounded in another order.
+            name, caption = quoted(self._rules, state[0])
             raise InputError(
-                f"symmetry=True needs equal scores for symmetric positions, but {brief(state[0])} "
-                f"gets {number(score)} and its twin {number(earlier)}. Use table=True alone."
+                f"symmetry=True needs equal scores for symmetric positions, but {name} gets "
+                f"{number(score)} and its twin {number(earlier)}. Use table=True alone.{caption}"
             )
         return score
