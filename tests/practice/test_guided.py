@@ -33,6 +33,8 @@ def answer(attempt, script):
 
 
 TO_C = "-inf inf; -oo oo; 3 -inf 3; Search on; 3 -inf 3; Search on; 3 -inf 3; 3 3 inf; Search on"
+AFTER_3 = "-inf inf; -inf inf; 3 -inf 3; Search on"
+UNDER_3 = f"{AFTER_3}; -inf 3; -inf 3"
 
 
 def test_the_textbook_tree_worked_by_hand():
@@ -64,6 +66,19 @@ def test_minimax_asks_for_each_value_and_the_move():
             [9, [[[4, 2]]]],
             "-inf inf; 9 9 inf; Search on; 9 inf; 9 inf; 9 inf; 4 9 4; Search on",
             named.DEEP_MISSED,
+        ),
+        # The learner has just given the window that the node starts with, so it was inherited.
+        ([[3, [[7]]]], f"{UNDER_3}; 7 -inf 7", "β raised at a MIN node"),
+        ([3, [[1]]], "-inf inf; 3 3 inf; Search on; 3 inf; 3 inf; 1 1 inf", "α lowered at a MAX"),
+        (AIMA, f"{AFTER_3}; 3 -inf 12", "β raised at a MIN node"),
+        (AIMA, f"{AFTER_3}; 3 -inf inf", "β raised at a MIN node"),
+        (AIMA, f"{TO_C}; 3 inf; 2 -inf 2", "A node starts with"),
+        ([[9, 5]], "-inf inf; -inf inf; 9 -inf 9; Search on; 5 -inf 9", named.NOT_UPDATED),
+        ([[9, 5]], "-inf inf; -inf inf; 9 -inf 9; Search on; 9 -inf 9", "More than one mistake"),
+        (
+            [9, [[[9, 2]]]],
+            "-inf inf; 9 9 inf; Search on; 9 inf; 9 inf; 9 inf; 9 9 9; Search on",
+            "More than one mistake fits. It may be “The other tie rule” or “Deep cutoff missed”.",
         ),
     ],
 )

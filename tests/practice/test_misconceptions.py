@@ -27,7 +27,8 @@ def name_in(attempt):
         (AIMA, {"value B": "12"}, {"algorithm": "minimax"}, named.WRONG_OPERATION),
         (AIMA, {"value B": "12", "β B": "12"}, {}, named.WRONG_OPERATION),
         (AIMA, {"α C": "-inf"}, {}, named.NOT_INHERITED),
-        (DEEP, {"α C": "4"}, {}, named.NOT_INHERITED),
+        (AIMA, {"β B": "8"}, {}, "β raised at a MIN node"),
+        ([[[5, 2]]], {"α C": "2"}, {}, "α lowered at a MAX node"),
         (DEEP, {"α D": "1"}, {}, named.NOT_INHERITED),
         (AIMA, {"cut D 2": "cut"}, {}, named.TOO_EARLY),
         (DEEP, {"cut D 1": ""}, {}, named.DEEP_MISSED),
@@ -38,6 +39,7 @@ def name_in(attempt):
         (AIMA, {"value C": ">=2"}, {}, named.BOUND_REVERSED),
         (AIMA, {"α B": "3"}, {}, named.WRONG_BOUND),
         (AIMA, {"β B": "inf"}, {}, named.NOT_UPDATED),
+        ([[9, 5, 3]], {"β B": "5"}, {}, named.NOT_UPDATED),
         (AIMA, {"value C": "3"}, {}, named.FAIL_MODE),
         (AIMA, {"value C": "2"}, {"fail_hard": True}, named.FAIL_MODE),
         # These fit no false belief, or other entries speak against it.
@@ -55,6 +57,27 @@ def name_in(attempt):
 )
 def test_single_slips(tree, changes, conventions, name):
     assert name_in(exam(tree, changes, **conventions)) == name
+
+
+@pytest.mark.parametrize(
+    ("tree", "changes", "conventions", "one", "other"),
+    [
+        (DEEP, {"α C": "4"}, {}, named.NOT_INHERITED, "α lowered at a MAX node"),
+        ([[3, [[7]]]], {"β D": "7"}, {}, named.NOT_INHERITED, "β raised at a MIN node"),
+        ([10, [20, [4, [4, 2]]]], {"α D": "4"}, {}, named.NOT_INHERITED, named.WRONG_BOUND),
+        ([10, [20, [1, [10, 2]]]], {"cut D 1": ""}, {}, named.TIE_RULE, named.DEEP_MISSED),
+        (
+            [5, [5, 2]],
+            {"value B": "5", "β B": ""},
+            {"prune_on_tie": False},
+            named.WRONG_OPERATION,
+            named.FAIL_MODE,
+        ),
+    ],
+)
+def test_an_entry_that_fits_two_mistakes_is_given_both(tree, changes, conventions, one, other):
+    text = exam(tree, changes, **conventions).reply.text
+    assert text.startswith(f"More than one mistake fits. It may be “{one}” or “{other}”. ")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
 """What a learner is told: hints, from a nudge to the answer, and the idea behind a mistake.
 
 A misconception is named only where that idea would produce the very entry that was written.
+Where two would, the learner is told both.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 from typing import NamedTuple
@@ -25,8 +26,12 @@ BOUND_AS_EXACT = "A bound read as exact"
 BOUND_REVERSED = "A bound the wrong way round"
 WRONG_BOUND = "The other side's bound changed"
 NOT_UPDATED = "Bound not updated"
+BETA_RAISED = "β raised at a MIN node"
+ALPHA_LOWERED = "α lowered at a MAX node"
+BEST_NOT_UPDATED = "Best value not updated"
 FAIL_MODE = "Fail-soft and fail-hard mixed up"
 DIRECTION = "The other direction"
+SEVERAL = "More than one mistake fits"
 
 
 class Hints(NamedTuple):
@@ -147,6 +152,13 @@ class Misconception(NamedTuple):
         return f"{self.name}. {self.why}"
 
 
+def _verdict(causes: Iterable[Misconception]) -> Misconception | None:
+    if len(found := list(causes)) < 2:
+        return found[0] if found else None
+    names = listed([f"“{cause.name}”" for cause in found], "or")
+    return Misconception(SEVERAL, " ".join([f"It may be {names}.", *(c.why for c in found)]))
+
+
 def of_sheet(marking: Marking, entries: Entries) -> Misconception | None:
     """What lies behind the first wrong entry, unless other entries speak against it."""
     key, point = marking.key, marking.wrong[0]
@@ -157,18 +169,30 @@ def of_sheet(marking: Marking, entries: Entries) -> Misconception | None:
     if marking.covered and _fits_other_direction(key, entries):
         way = "right to left" if key.conventions.right_to_left else "left to right"
         return Misconception(DIRECTION, f"Your sheet fits the opposite order, but this goes {way}.")
-    if _took_the_other_extreme(marking, point):
+    is_reversed = _took_the_other_extreme(marking, point)
+    if kind == "value":
+        # The sheet's own values of the children show the operation better than the key's do.
+        causes = _of_value(key, point, marking.boxes[point.field])
+        others = [cause for cause in causes if cause.name != WRONG_OPERATION]
+        return _verdict([_wrong_operation(key, visit), *others] if is_reversed else others)
+    if is_reversed:
         return _wrong_operation(key, visit)
     if kind == "cut":
         return _of_cuts(marking, point)
-    found = of_box(key, point, marking.boxes[point.field])
-    return None if found and found.name == WRONG_OPERATION else found
+    said = marking.boxes[point.field].number
+    return _verdict(
+        [*_of_inherited(key, point, said), *_of_update(key, point, said, visit.children)]
+    )
 
 
-def of_box(key: AnswerKey, point: Checkpoint, written: Written) -> Misconception | None:
+def of_step(key: AnswerKey, point: Checkpoint, written: Written) -> Misconception | None:
+    """For a learner who has everything right up to this step, so that only it can be at fault."""
+    visit, answered, said = point.visit, point.answered, written.number
     if point.field.kind == "value":
-        return next(_of_value(key, point, written), None)
-    return next(_of_bound(key, point, written.number), None)
+        return _verdict(_of_value(key, point, written))
+    if answered:
+        return _verdict(_of_update(key, point, said, [visit.child(answered - 1)]))
+    return _verdict(_of_inherited(key, point, said))
 
 
 def of_move(key: AnswerKey, child: int) -> Misconception | None:
@@ -180,24 +204,28 @@ def of_move(key: AnswerKey, child: int) -> Misconception | None:
 
 def of_decision(key: AnswerKey, visit: Visit, answered: int) -> Misconception | None:
     """Why someone would cut here when the search goes on, or go on when it cuts."""
+    return _verdict(_of_decision(key, visit, answered))
+
+
+def _of_decision(key: AnswerKey, visit: Visit, answered: int) -> Iterator[Misconception]:
     now, name = visit.progress[answered], key.name(visit.state)
+    goes_on = answered < len(visit.child_rows)
     if now.alpha == now.beta:
         does = "does cut" if key.conventions.prune_on_tie else "does not cut"
-        return Misconception(
+        yield Misconception(
             TIE_RULE, f"The rule here is {key.conventions.cutoff_test}, so α = β {does}."
         )
-    if answered < len(visit.child_rows):
-        return Misconception(
+    elif goes_on:
+        yield Misconception(
             TOO_EARLY, f"The window at {name} is still open, so a later child could still matter."
         )
-    if _needs_distant_bound(key, visit):
+    if not goes_on and _needs_distant_bound(key, visit):
         assert visit.cut_by
-        return Misconception(
+        yield Misconception(
             DEEP_MISSED,
             f"The bound from {key.name(visit.cut_by.state)} is handed down through every level, "
             f"so it counts at {name} too.",
         )
-    return None
 
 
 def _fits_other_direction(key: AnswerKey, entries: Entries) -> bool:
@@ -212,20 +240,16 @@ def _of_cuts(marking: Marking, point: Checkpoint) -> Misconception | None:
     rest = [child in marking.covered for child in key.children(visit.state)[point.answered :]]
     if len(set(rest)) > 1 or not point.answered:  # No idea of a cutoff skips only some.
         return None
-    found = of_decision(key, visit, point.answered)
-    if not found or found.name == TOO_EARLY:
-        return found
-
-    def is_alike(other: Checkpoint) -> bool:
-        alike = of_decision(key, other.visit, other.answered)
-        return alike is not None and alike.name == found.name
-
+    causes = list(_of_decision(key, visit, point.answered))
+    if [cause.name for cause in causes] == [TOO_EARLY]:
+        return causes[0]
     # Someone who misses ordinary cutoffs too, or got such a case right before, has another trouble.
     uncut = (p for p in marking.wrong if p.field.kind == "cut" and p.field.state not in key.visits)
     if not rest[0] and not all(of_decision(key, p.visit, p.answered) for p in uncut):
         return None
     earlier = (p for p in _decisions(key) if p.step < point.step and p.field != point.field)
-    return None if any(map(is_alike, earlier)) else found
+    mastered = {cause.name for p in earlier for cause in _of_decision(key, p.visit, p.answered)}
+    return _verdict(cause for cause in causes if cause.name not in mastered)
 
 
 def _decisions(key: AnswerKey) -> Iterator[Checkpoint]:
@@ -273,7 +297,7 @@ def _wrong_operation(key: AnswerKey, visit: Visit) -> Misconception:
     taken = "lowest" if visit.player == MAX else "highest"
     return Misconception(
         WRONG_OPERATION,
-        f"You took the {taken} value, but {role_name(visit.player)} chooses at "
+        f"Your value is the {taken}, but {role_name(visit.player)} chooses at "
         f"{key.name(visit.state)} and wants the {_extreme(visit)}.",
     )
 
@@ -294,8 +318,11 @@ def _of_value(key: AnswerKey, point: Checkpoint, written: Written) -> Iterator[M
             yield _bound_as_exact(key, visit)
         else:
             yield Misconception(BOUND_REVERSED, "The number is right. Which way could it move?")
+        return
     if _is_other_extreme(visit, [c.value for c in visit.children[: point.answered]], said):
         yield _wrong_operation(key, visit)
+    if not is_return and point.answered > 1 and said == visit.progress[point.answered - 1].best:
+        yield Misconception(BEST_NOT_UPDATED, "That was the best value before this child.")
     if is_return and key.conventions.fail_hard and said == best:
         yield Misconception(FAIL_MODE, "That is the best value found, before it is clamped.")
     alpha, beta = visit.window
@@ -303,24 +330,40 @@ def _of_value(key: AnswerKey, point: Checkpoint, written: Written) -> Iterator[M
         yield Misconception(FAIL_MODE, "Fail-soft returns the best value found, unclamped.")
 
 
-def _of_bound(key: AnswerKey, point: Checkpoint, said: Value) -> Iterator[Misconception]:
+def _of_inherited(key: AnswerKey, point: Checkpoint, said: Value) -> Iterator[Misconception]:
+    """What a bound would be if it started afresh here, or one level up."""
+    visit, kind = point.visit, point.field.kind
+    name, parent, unset = key.name(visit.state), visit.parent, -inf if kind == "α" else inf
+    if not parent or bound_at(visit, kind, 0) == unset:
+        return
+    if said == unset or (point.answered and said == visit.progress[point.answered].best):
+        why = f"{name} does not start afresh: it takes over {kind} from above."
+        yield Misconception(NOT_INHERITED, why)
+    elif own_bound(parent) == kind and said == parent.progress[visit.rank].best:
+        why = f"That is the best value at {key.name(parent.state)}, but {name} takes its {kind}."
+        yield Misconception(NOT_INHERITED, why)
+
+
+def _of_update(
+    key: AnswerKey, point: Checkpoint, said: Value, children: Sequence[Visit]
+) -> Iterator[Misconception]:
+    """What a bound would be after a wrong update, by one of these children of the node."""
     visit, kind = point.visit, point.field.kind
     name, role = key.name(visit.state), role_name(visit.player)
-    inherited, unset = bound_at(visit, kind, 0), -inf if kind == "α" else inf
-    is_updated = kind == own_bound(visit) and point.answered > 0
-    # What the bound would be if it started afresh here, or one level up.
-    afresh = [visit.progress[point.answered].best] if is_updated else [unset]
-    if not is_updated and visit.parent and own_bound(visit.parent) == kind:
-        afresh.append(visit.parent.progress[visit.rank].best)
-    if inherited != unset and said in (*afresh, unset):
-        yield Misconception(
-            NOT_INHERITED, f"{name} does not start afresh: it takes over {kind} from above."
-        )
-    if is_updated and said == inherited:
-        yield Misconception(NOT_UPDATED, f"That is the {kind} that {name} started with.")
-    seen = visit.children if point.step == visit.first_step else visit.children[: point.answered]
-    if kind != own_bound(visit) and said in [child.value for child in seen]:
-        yield Misconception(
-            WRONG_BOUND,
-            f"That value came from below, but a {role} node changes only {own_bound(visit)}.",
-        )
+    if kind != own_bound(visit):
+        if said in [child.value for child in children]:
+            why = f"That value came from below, but a {role} node changes only {own_bound(visit)}."
+            yield Misconception(WRONG_BOUND, why)
+        return
+    before = [(child, bound_at(visit, kind, child.rank)) for child in children]
+    if said in [bound for _, bound in before]:
+        why = f"That is the {kind} that {name} had earlier, but a child has changed it."
+        yield Misconception(NOT_UPDATED, why)
+    for child, bound in before:
+        # Where several children lie between, only a child's own value shows when it happened.
+        is_at_this_child = len(children) == 1 or said == child.value
+        if is_at_this_child and (said < bound if kind == "α" else said > bound):
+            way = "raises α" if kind == "α" else "lowers β"
+            why = f"{name} already had {kind} = {number(bound)}, and a {role} node only {way}."
+            yield Misconception(ALPHA_LOWERED if kind == "α" else BETA_RAISED, why)
+            break

@@ -202,9 +202,7 @@ class Guided(Attempt):
             return self._advance()
         self.verdicts = {p.field: "wrong" if p in wrong else "right" for p in self.question.points}
         first = wrong[0]
-        found = feedback.of_box(self.key, first, boxes[first.field])
-        if found and found.name == feedback.WRONG_BOUND and not first.answered:
-            found = None  # Nothing has come from below yet.
+        found = feedback.of_step(self.key, first, boxes[first.field])
         self._correct(first, found, hints(self.key, first).rule)
 
     def _fits(self, point: Checkpoint, written: Written) -> bool:
@@ -239,7 +237,7 @@ class Guided(Attempt):
             is_right, rule = chosen is visit.bound, _MEANING_RULE
             written = Written(visit.value, _RELATIONS[chosen])
             is_bound = visit.bound is not Bound.EXACT
-            found = feedback.of_box(key, point, written) if is_bound else None
+            found = feedback.of_step(key, point, written) if is_bound else None
         if is_right:
             self._advance()
         else:
