@@ -98,3 +98,4 @@ def test_the_whole_game_fits_the_window_and_any_step_can_be_reached(run_cells):
     press(compared, "Open move")
     expect(compared.get_by_role("status")).to_have_text("After centre.")
     expect(compared).to_contain_text("skipped")
+    expect(compared).to_contain_text("Value 0 · 55,505 nodes")

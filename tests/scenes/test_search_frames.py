@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests import oracle
 from ttt_teach import InputError, TicTacToe, alphabeta, minimax, ordered
 from ttt_teach.scenes.comparison import Comparison
 from ttt_teach.scenes.frames import SearchFrames
@@ -90,6 +91,23 @@ def test_a_large_comparison_opens_move_by_move():
     assert texts(comparison.still()).count("skipped") == 6
     comparison.go_up()
     assert "skipped" not in texts(comparison.still())
+
+
+def test_the_headings_count_only_what_lies_under_the_open_move():
+    def leaves(board):
+        return sum(leaves(oracle.play(board, square)) for square in oracle.moves(board)) or 1
+
+    game, board = TicTacToe("....X...."), ".O..X...."
+    comparison = Comparison([minimax(game), alphabeta(game)], 900)
+    comparison.open(1)
+    nodes = sum(1 for _ in minimax(TicTacToe(board)).root.walk())
+    totals = f"Value {oracle.solve(board)} · {nodes:,} nodes · {leaves(board):,} leaves · 0 cutoffs"
+    ((scene, said),) = comparison.pictures()
+    assert totals in said and totals in " ".join(texts(scene))
+    # O has a draw in hand from the first corner, so alpha-beta stops at a bound.
+    assert "Value ≥0 · " in said and "55,505" not in said
+    comparison.open(1)  # Alpha-beta needed only X's first reply.
+    assert "scores for X: Skipped. " in comparison.pictures()[0][1]
 
 
 def test_a_comparison_needs_one_position():

@@ -87,6 +87,26 @@ def test_monte_carlo_lines_jumps_and_counts(game):
         assert f" · {len(nodes)} node" in frame.counts
 
 
+@pytest.mark.parametrize(
+    ("game", "simulations"),
+    [(BOOK, 60), (TicTacToe(), 200), (TicTacToe(rows=5, columns=5, k=4), 30)],
+    ids=["whole", "folded", "too many moves to draw"],
+)
+def test_only_the_last_frame_marks_the_most_visited_move(game, simulations):
+    def marked(frame):
+        return [m for m in marks(frame.tree) if any(shape[1] == "marked" for shape in m.glyph)]
+
+    for seed in range(12):
+        search = mcts(game, simulations, seed=seed)
+        stepper = frames_of(search, "The test", 900)
+        last = stepper.frame(len(stepper) - 1)
+        (answer,) = marked(last)
+        visits = next(shape[-1] for shape in answer.glyph if shape[:2] == ("text", "value"))
+        assert visits == str(max(move.visits for move in search.moves))
+        assert search[answer.target].added.action == search.best_move
+        assert not marked(stepper.frame(len(stepper) - 2))
+
+
 def test_monte_carlo_exports(tmp_path):
     with pytest.raises(InputError, match="has no worked solution"):
         export(mcts(BOOK, 3), tmp_path / "a.md")

@@ -67,7 +67,7 @@ class Comparison:
         drawn = []
         width = max(self._column, *(tree.width for tree in self._trees))
         for trace, tree, top in zip(self.traces, self._trees, self._headings(width), strict=True):
-            words = heading(trace), _totals(trace), _skipped(tree)
+            words = heading(trace), _totals(trace.root), _skipped(tree)
             scene = captioned(tree.scene(TreeAtStep(trace, -1)), "", *words[1:], width=width)
             drawn.append((stacked([top, scene]), ". ".join(words)))
         return drawn
@@ -129,7 +129,8 @@ class Comparison:
         parents, drawn = self._visits(self.line), self._notable(moves, rows)
         most = max((visit.nodes for row in rows for visit in row if visit), default=1)
         pitch = self._painter.height + 5 if self._painter.draws_boards else 28
-        marks, words = [], [f"{heading(trace)}: {_totals(trace)}" for trace in self.traces]
+        marks, totals = [], [_totals(visit) for visit in parents]
+        words = [f"{heading(t)}: {each}" for t, each in zip(self.traces, totals, strict=True)]
         for line, place in enumerate(drawn):
             move, row = moves[place], rows[place]
             costs = [_cost(visit, above, move) for visit, above in zip(row, parents, strict=True)]
@@ -144,8 +145,8 @@ class Comparison:
         first, *others = (heading_parts(trace)[1:] for trace in self.traces)
         shared = [part for part in first if others and all(part in other for other in others)]
         tops = [
-            stacked([top, paragraph(_totals(trace), width)])
-            for top, trace in zip(self._headings(width, shared), self.traces, strict=True)
+            stacked([top, paragraph(each, width)])
+            for top, each in zip(self._headings(width, shared), totals, strict=True)
         ]
         top = side_by_side([Scene(_MOVE_COLUMN, 0, ()), *tops], 0)
         key = "Each move's value, and the nodes that it cost. The dashed part of a bar was saved."
@@ -184,8 +185,14 @@ def _child(visit: Visit, move: Action) -> Visit | None:
     return visit.child(entered.index(move)) if move in entered else None
 
 
-def _totals(trace: Trace) -> str:
-    return f"Value {compact(own_label(trace.root, number(trace.value)))} · {counts(trace)}"
+def _totals(visit: Visit | None) -> str:
+    """What a search found at a node, and all the work that it did there."""
+    return f"Value {_value(visit)} · {counts(visit)}" if visit else "Skipped"
+
+
+def _value(visit: Visit) -> str:
+    label = own_label(visit, visit.label if visit.parent else number(visit.value))
+    return compact(estimated(label) if visit.is_estimate else label)
 
 
 def _skipped(tree: WholeTree) -> str:
@@ -204,8 +211,7 @@ def _cost(visit: Visit | None, parent: Visit | None, move: Action) -> str:
         is_dropped = parent and parent.dropped and move not in parent.actions
         return "not in the beam" if is_dropped else "skipped"
     how = "from the table" if visit.is_table_hit else counted(visit.nodes, "node")
-    label = own_label(visit, visit.label)
-    return f"{compact(estimated(label) if visit.is_estimate else label)} · {how}"
+    return f"{_value(visit)} · {how}"
 
 
 def _bar(visit: Visit | None, cost: str, largest: int, pixels_per_node: float) -> Glyph:

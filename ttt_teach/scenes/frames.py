@@ -121,7 +121,7 @@ def heading(trace: Trace) -> str:
     return " · ".join(heading_parts(trace))
 
 
-def counts(work: Trace | Step, *, with_cutoffs: bool = True) -> str:
+def counts(work: Trace | Step | Visit, *, with_cutoffs: bool = True) -> str:
     parts = [counted(work.nodes, "node"), counted(work.leaves, "leaf", "leaves")]
     parts += [counted(work.cutoffs, "cutoff")] if with_cutoffs else []
     return " · ".join([*parts, counted(hits, "table hit")] if (hits := work.table_hits) else parts)
@@ -226,7 +226,7 @@ class MonteCarloFrames(Frames):
         leader = None if best is None else move_name(search.game, search.root.state, best)
         sentence = step.text
         if leader and index == len(self) - 1:
-            sentence += f" Done: the answer is the most visited move, {leader}."
+            sentence += f" Done: the answer is the most visited move, {leader}, in the green frame."
         grown_by = step.simulation - 1 if step.phase == "select" else step.simulation
         nodes = 1 + bisect_right(self._sizes, grown_by)
         counts = [f"Simulation {step.simulation + 1:,} of {search.simulations:,}"]

@@ -7,7 +7,7 @@ from ttt_teach.notation import number
 from ttt_teach.scenes.fold import THEN, Fold, Slot, bundle, rows_for, short_count
 from ttt_teach.scenes.layout import COMPACT_WIDTH, PlacedNode, TextRoom, TooManyToDraw, TreeLayout
 from ttt_teach.scenes.nodes import Arrival, NodeStyle, compact, node_painter, tag
-from ttt_teach.scenes.scene import Glyph, Layer, Mark, Scene, text, text_width
+from ttt_teach.scenes.scene import Glyph, Layer, Mark, Scene, box, text, text_width
 from ttt_teach.trace.monte_carlo import PHASES, GrownNode, MonteCarlo, MonteCarloStep
 
 _ROWS = 3  # Below the root. Under them is one more, for a random game.
@@ -50,6 +50,14 @@ class _Growth:
         digits = 2 if abs(mean) < 10 else 1 if abs(mean) < 100 else 0
         return f"{round(mean, digits) + 0:.{digits}f}".replace("-", "−")
 
+    def _answer(self, step: MonteCarloStep) -> GrownNode | None:
+        """The node of the move that the search chooses, once its last step is done."""
+        search = self.search
+        is_last = (step.simulation + 1, step.phase) == (search.simulations, PHASES[-1])
+        if not is_last or search.best_move is None:
+            return None
+        return next(n for n in search.root.children.values() if n.action == search.best_move)
+
     def body(self, arrival: Arrival, style: NodeStyle) -> Glyph:
         if self.painter.holds_value(arrival):
             style = style._replace(label=number(self.search.game.utility(arrival.state)))
@@ -67,7 +75,14 @@ class _Growth:
             beside = self.painter.body_width(arrival) / 2 + 10
             words = f"visits {visits:,}" + ("" if mean is None else f", mean {self._mean(mean)}")
             return Slot((*glyph, text(f"{kind}-start", beside, 0, words)), edge, 0, node.player)
-        glyph += tag(kind, _VISITS_Y, short_count(visits))
+        if node is self._answer(step):
+            drop = 0 if self.painter.draws_boards else 3  # Room for a name under the shape.
+            height = self.painter.height + 8 + 2 * drop
+            glyph += (box("marked", (0, drop), self.fold.pitch - 4, height, 6),)
+            glyph += tag("value", _VISITS_Y, short_count(visits), backing="won")
+            edge = "edge-best"
+        else:
+            glyph += tag(kind, _VISITS_Y, short_count(visits))
         if mean is not None:
             glyph += tag(kind, _MEAN_Y, self._mean(mean))
         # Until every move has been tried, UCB decides nothing.
@@ -174,7 +189,8 @@ class _FoldedGrowth(_Growth):
         if len(ranks) > self.fold.slots:
             start = MonteCarloStep(self.search, step.simulation, "select")
             visits = {child.rank: start.visits(child) for child in start.children(parent)}
-            ranks.sort(key=lambda rank: (rank != onward.rank, -visits.get(rank, 0)))
+            needed = [n.rank for n in (onward, self._answer(step)) if n and n.parent is parent]
+            ranks.sort(key=lambda rank: (rank not in needed, -visits.get(rank, 0)))
             ranks = sorted(ranks[: self.fold.slots - 1])
         for rank in ranks:
             if rank in grown:

@@ -170,8 +170,17 @@ class Visit:
         return self.row - self.first_row + 1
 
     @property
+    def leaves(self) -> int:
+        before = self.recording.leaves_before
+        return before(self.row + 1) - before(self.first_row)
+
+    @property
     def cutoffs(self) -> int:
         return count_between(self.recording.cut_rows, self.first_row, self.row)
+
+    @property
+    def table_hits(self) -> int:
+        return count_between(self.recording.hit_rows, self.first_row, self.row)
 
     @cached_property
     def window(self) -> tuple[Value, Value]:

@@ -47,9 +47,9 @@ class Trace(Steps[Step]):
         self._next_cut = Visit(setup, replay)  # Apart, so that looking ahead disturbs no step.
         self.value = self.root.value
         self.nodes = self.root.nodes
-        self.leaves = setup.recording.leaves_before(self.nodes)
+        self.leaves = self.root.leaves
         self.cutoffs = self.root.cutoffs
-        self.table_hits = len(setup.recording.hit_rows)
+        self.table_hits = self.root.table_hits
 
     @property
     def best_move(self) -> Action:
