@@ -106,3 +106,17 @@ def test_bad_options_are_named(options):
 def test_the_winning_line_includes_both_of_a_double_win():
     game = TicTacToe("XXXXOOXOO")
     assert game.board(game.initial).line == (0, 1, 2, 3, 6)
+
+
+@pytest.mark.parametrize(
+    ("move", "message"),
+    [
+        (4, "Square 4 (centre) cannot be played: it is taken."),
+        (9, "A move is a square from 0 to 8, not 9."),
+    ],
+)
+def test_a_refusal_speaks_of_squares(move, message):
+    game = TicTacToe("....X....")
+    with pytest.raises(InputError) as refusal:
+        game.result(game.initial, move)
+    assert str(refusal.value) == message

@@ -50,7 +50,7 @@ async def search_page() -> HTMLResponse:
 
 @router.get("/views/positions", responses=documented())
 async def position_views(moves: str) -> Response:
-    """The picture of each position in a list such as `4,40,41`: a digit for each cell played."""
+    """The picture of each position in a list such as `4,40,41`: a digit for each square played."""
     wanted = moves.split(",")
     if len(wanted) > MAX_POSITIONS:
         raise Malformed(f"Ask for at most {MAX_POSITIONS} positions, not {len(wanted):,}.")
@@ -101,7 +101,7 @@ def _page(title: str, kind: str, entry: str, *styles: str) -> HTMLResponse:
 
 @lru_cache(maxsize=8192)
 def _position_json(moves: str) -> str:
-    """`moves` has a digit for each cell played, such as "40"."""
+    """`moves` has a digit for each square played, such as "40"."""
     match = Match(RULES)
     if moves.strip("0123456789"):
         raise Malformed(f"A position is a digit for each move, not {brief(moves)}.")

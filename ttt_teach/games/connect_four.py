@@ -90,7 +90,7 @@ class ConnectFour(BoardGame):
         return 1 if state & self._orange_to_move else -1
 
     def evaluate(self, state: int) -> float:
-        """Counts the lines each side has a disc on, and the empty cells that would make four."""
+        """Counts the lines each side has a disc on, and the empty squares that would make four."""
         if state >= self._over:
             return self.utility(state)
         blue, orange = state & self._all, state >> self._size & self._all

@@ -20,9 +20,9 @@ _SYMMETRIC_MARKS = 2  # With more marks, few boards are symmetric enough to repa
 
 
 class TicTacToe(BoardGame):
-    """Actions are cells from 0, row by row. X is MAX.
+    """Actions are squares from 0, row by row. X is MAX.
 
-    A win scores ±1, or ±(1 + empty cells) with `fast_wins`. `first` is who began the game:
+    A win scores ±1, or ±(1 + empty squares) with `fast_wins`. `first` is who began the game:
     by default O if O has more marks on `board`, else X.
 
     A state is an integer: a bit for each X, a bit for each O, then three flags (O is to move,
@@ -95,9 +95,11 @@ class TicTacToe(BoardGame):
     def _refusal(self, state: int, action: int) -> InputError:
         self.check_state(state)
         if action not in range(self._size):
-            return InputError(f"A move is a cell from 0 to {self._size - 1}, not {brief(action)}.")
+            return InputError(
+                f"A move is a square from 0 to {self._size - 1}, not {brief(action)}."
+            )
         why = "the game is over" if state >= self._over else "it is taken"
-        return InputError(f"Cell {action} ({self.move_name(action)}) cannot be played: {why}.")
+        return InputError(f"Square {action} ({self.move_name(action)}) cannot be played: {why}.")
 
     def is_terminal(self, state: int) -> bool:
         return state >= self._over
@@ -167,7 +169,7 @@ class TicTacToe(BoardGame):
         return flags * self._o_to_move + min(sum(image[bit] for bit in bits) for image in images)
 
     def winning_cells(self, state: int, player: Player) -> list[int]:
-        """The empty cells where a mark of `player` would complete a line."""
+        """The empty squares where a mark of `player` would complete a line."""
         mine, empty = self._marks(state)[player == MIN], self._empty(state)
         gaps = {line & ~mine for line in self._lines}
         return sorted(gap.bit_length() - 1 for gap in gaps if gap & empty and gap.bit_count() == 1)
