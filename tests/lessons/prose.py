@@ -8,6 +8,7 @@ import nbformat
 from ttt_teach.practice.predictions import questions
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
+LESSONS = sorted(path.name[:2] for path in FOLDER.glob("[0-9][0-9]_*.ipynb"))
 CODE_BLOCK = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)
 # Numbers that claim nothing: links, and the numbers of lessons, exercises and list items.
 LABELS = re.compile(

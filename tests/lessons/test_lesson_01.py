@@ -3,7 +3,7 @@ from math import factorial
 from statistics import mean
 
 from tests import oracle
-from tests.lessons.prose import check_claims
+from tests.lessons.prose import check_claims, code
 
 OPENINGS = {"centre": 4, "corner": 0, "edge": 1}
 
@@ -29,6 +29,7 @@ def test_numbers():
         luck[name] = f"{float(oracle.chance_x_wins(firsts[cell], oracle.moves, mean)):.0%}"
         safe[name] = len(oracle.best_moves(firsts[cell]))
     assert {oracle.solve(board) for board in firsts} == {0}
+    assert "X.O / .X. / .XO" in code("01")
     assert oracle.completing("X.O.X..XO", "O") == [5]
     assert len(set(map(up_to_symmetry, firsts))) == 3 and folded > positions / 8
     assert safe["corner"] < safe["centre"] == safe["edge"]

@@ -34,7 +34,7 @@ def test_numbers():
             "A win scores 1",
             f"so it is worth {oracle.solve('X.XO.XXOO')} too",
             "a win scores 1 plus",
-            f"change the leaf −{-TREE[0][1][1]}",
+            f"Change the leaf −{-TREE[0][1][1]}",
             f"A has to beat {b}",
             f"It is {needed}. Then D = {needed}, so A = {min(c, needed)}",
         ],

@@ -63,6 +63,6 @@ def test_numbers():
             f"{Fraction(b) / 9}",
             "`bounds=(0, 100)`",
             "one outcome of 100",
-            "`Stepper(mcts(corners, 1000, seed=1, exploration=0))`, and then try `exploration=100`",
+            "an exploration of 0, and then of 100",
         ],
     )

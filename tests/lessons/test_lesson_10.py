@@ -24,7 +24,7 @@ def status_of(attempt):
 
 
 def test_numbers():
-    assert str(GAME) in code("10")
+    assert str(GAME) in code("10") and str(EXERCISE) in code("10")
     (lost,), (first, second, decisive) = mistakes(GAME), mistakes(EXERCISE)
     faced = boards(GAME)[lost - 1]
     played = alphabeta(TicTacToe(faced)).root.child(moves(faced).index(GAME[lost - 1]))
@@ -42,7 +42,6 @@ def test_numbers():
             f"just once, at move {lost}, though the game went on until move {len(GAME)}",
             f"each of his {len(moves(faced))} moves",
             f"it says only {played.label}",
-            f"`{EXERCISE}`",
             f"Moves {first}, {second} and {decisive} are mistakes",
             f"Move {decisive} decided it",
         ],

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.lessons.prose import CODE_BLOCK, FOLDER, markdown, notebook
+from tests.lessons.prose import CODE_BLOCK, FOLDER, LESSONS, markdown, notebook
 from ttt_teach.practice.predictions import questions
 
-LESSONS = sorted(path.name[:2] for path in FOLDER.glob("[0-9][0-9]_*.ipynb"))
-PICTURE = r'<img src="data:image/[^>]* alt="[^"]+">(<p class="ttt-wake">[^<]+</p>)?'
+PICTURE = r'<img src="data:image/[^>]* alt="[^"]+">(<p class="ttt-wake">.+</p>)?'
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)
 
 
@@ -64,7 +63,12 @@ def test_its_numbers_have_a_test(lesson):
     )
 
 
-@pytest.mark.parametrize("lesson", [each for each in LESSONS if "```python" in markdown(each)])
+def in_the_open(lesson):
+    """Its text without hints and solutions, whose code test_exercises.py runs."""
+    return re.sub(r"(?s)<details>.*?</details>", "", markdown(lesson))
+
+
+@pytest.mark.parametrize("lesson", [each for each in LESSONS if "```python" in in_the_open(each)])
 def test_the_code_in_its_text_runs(lesson, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -73,6 +77,6 @@ def test_the_code_in_its_text_runs(lesson, tmp_path, monkeypatch):
         for statement in ast.parse(cell.source).body:
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 exec(ast.unparse(statement), names)
-    for language, code in CODE_BLOCK.findall(markdown(lesson)):
+    for language, code in CODE_BLOCK.findall(in_the_open(lesson)):
         if language == "python":
             exec(code, names)

@@ -12,7 +12,8 @@ from ttt_teach.web.assets import script, stylesheet_for
 P = TypeVar("P", bound=Presenter)
 # Not "run this cell", which fails in a new kernel. jupyter/ knows our stills by this class.
 _HOW_TO_WAKE = (
-    '<p class="ttt-wake">This is a still picture. To wake it, choose Run ▸ Run All Cells.</p>'
+    '<p class="ttt-wake"><em>This is a still picture. '
+    "To wake it, choose Run ▸ Run All Cells.</em></p>"
 )
 
 

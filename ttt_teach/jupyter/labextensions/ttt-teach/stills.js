@@ -34,7 +34,7 @@
       picture.setAttribute(name, image.getAttribute(name) ?? "");
     }
     const words = document.createElement("p");
-    words.textContent = HOW_TO_WAKE;
+    words.appendChild(document.createElement("em")).textContent = HOW_TO_WAKE;
     const still = document.createElement("div");
     still.className = "jp-RenderedHTMLCommon";
     still.append(picture, words);
