@@ -17,7 +17,7 @@ def test_a_slip_in_an_evaluation_takes_a_few_lines(server, open_notebook):
         f"At line 5: {SLIP.splitlines()[4]}",
         "InputError: 'mine' could not move: mine(state) raised ZeroDivisionError: division by zero",
         '    at line 4, in mine: return 1 / four.board(state).cells.count("O")',
-        "Here state is:",
+        "Here board(state) is:",
         *["    ......."] * 3,
     ]
     assert sorted(bottom_row.strip()) == sorted("......X")

@@ -27,7 +27,7 @@ from ttt_teach import (
 )
 
 FOUR = ConnectFour("44", rows=4)
-AFTER_CENTRE = "Here state is:\n    .......\n    ...X...\n    ...O...\n    ...X..."
+AFTER_CENTRE = "Here board(state) is:\n    .......\n    ...X...\n    ...O...\n    ...X..."
 
 
 def mine(state, *_):
@@ -111,7 +111,7 @@ def test_their_own_board_is_shown_if_it_can_be():
 def test_play_says_it_too():
     play = Play(with_evaluation(ConnectFour("44", rows=4), mine), seed=1)
     said = [words for words in act(play, "pick", 3).values() if isinstance(words, str)]
-    assert any(words.startswith(f"mine(state) {SLIP}Here state is:\n") for words in said)
+    assert any(words.startswith(f"mine(state) {SLIP}Here board(state) is:\n") for words in said)
 
 
 class Endless(TicTacToe):
@@ -134,7 +134,7 @@ ENDLESS = Endless("XOX/OXO/...", first="O")
     ],
 )
 def test_no_message_shows_a_packed_position(call):
-    words, board = str(failure(call)).split("\nHere state is:\n")
+    words, board = str(failure(call)).split("\nHere board(state) is:\n")
     assert not re.search(r"\(\d|(state|but) \d", words)
     assert re.fullmatch(r"( {4}[XO.]+\n?){3,}", board)
 

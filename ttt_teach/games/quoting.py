@@ -21,7 +21,7 @@ def quoted(game: Game | None, state: State) -> Quoted:
         return Quoted("state", f"\nHere state is the node {tree.place(state)}.")
     board = "" if game is None else indent(board_as_text(game, state), "    ")
     if board and isinstance(state, int):
-        return Quoted("state", f"\nHere state is:\n{board}")
+        return Quoted("state", f"\nHere board(state) is:\n{board}")
     return Quoted(brief(state), board and f"\nIts board is:\n{board}")
 
 
