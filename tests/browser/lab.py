@@ -44,7 +44,7 @@ def free_port():
 class Server:
     """JupyterLab on a fresh copy of the lessons, with settings of its own under `home`."""
 
-    def __init__(self, home, python=sys.executable):
+    def __init__(self, home, python=sys.executable, options=()):
         self.folder, self.token = home / "lessons", secrets.token_hex()
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
@@ -56,6 +56,7 @@ class Server:
             "IPYTHONDIR": home / "ipython",
         }
         options = [
+            *options,
             *("--no-browser", "--ip=127.0.0.1", "--port", str(port)),
             f"--IdentityProvider.token=t{self.token}",
             "--LabApp.expose_app_in_browser=True",

@@ -46,8 +46,8 @@ def is_trusted(server, name):
 
 
 @contextmanager
-def own_server(browser, home, name):
-    server = Server(home)
+def own_server(browser, home, name, *options):
+    server = Server(home, options=options)
     try:
         notebook = Notebook(browser, server, name)
         with notebook.page:

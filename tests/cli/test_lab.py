@@ -30,7 +30,13 @@ def refusal(home, *arguments, **options):
 
 def notebooks(folder):
     found = (path for path in folder.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
-    return {path.relative_to(folder): path.read_bytes() for path in found}
+    return {path.relative_to(folder): unstamped(path) for path in found}
+
+
+def unstamped(path):
+    notebook = json.loads(path.read_bytes())
+    notebook["metadata"].pop("ttt_teach", None)
+    return notebook
 
 
 @contextmanager
@@ -86,7 +92,7 @@ def test_only_a_missing_lesson_is_written(tmp_path):
     assert ": 1 file added" in copy(tmp_path, ".").stdout
     assert (edited.read_text(), emptied.read_text()) == ("my answers", "")
     assert linked.is_symlink() and not linked.exists()
-    assert deleted.read_bytes() == (LESSONS / deleted.name).read_bytes()
+    assert unstamped(deleted) == unstamped(LESSONS / deleted.name)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """`ttt-teach lab`: copies the lessons to a folder of the learner's own, and opens them."""
 
 import os
+import shlex
+import sys
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -8,12 +10,19 @@ from typing import Annotated
 
 import typer
 
+from ttt_teach.cli.copies import Age, Copy, copies_in
 from ttt_teach.errors import InputError
 from ttt_teach.notation import counted
 
 DEFAULT_FOLDER = "ttt-teach-lessons"
 FIRST_LESSON = "00_start_here.ipynb"
-_PACKAGE = Path(__file__).parents[1]
+_NOTICE = "OUT_OF_DATE.txt"
+_NOTICE_TITLE = "ttt-teach rewrites or removes this file each time that it starts."
+_HEADINGS = {
+    Age.OUT_OF_DATE: "These copies are out of date, because their lessons have changed:",
+    Age.UNKNOWN: "These copies do not show whether they are out of date:",
+}
+_JUPYTER = Path(__file__).parents[1] / "jupyter"
 
 
 def command(
@@ -28,14 +37,17 @@ def command(
     copy_only: Annotated[
         bool, typer.Option("--copy-only", help="Copy the lessons, and do not start JupyterLab.")
     ] = False,
+    *,
+    renew: Annotated[
+        bool,
+        typer.Option(
+            "--renew", help="Renew the copies that are out of date. Each old file is kept."
+        ),
+    ] = False,
 ) -> None:
     """Open the lessons in JupyterLab. A lesson already in DIR is never overwritten."""
     folder, options = _split(arguments or [])
-    added, kept = _copy_lessons(folder)
-    print(
-        f"The lessons are in {folder}: {counted(added, 'file')} added, {kept} already there.",
-        flush=True,
-    )
+    _update(folder, renew)
     if not copy_only:
         _launch(folder, options)
 
@@ -66,42 +78,60 @@ def _takes_value(word: str) -> bool:
     return word.lstrip("-") not in LabApp.flags
 
 
-def _copy_lessons(folder: Path) -> tuple[int, int]:
-    """Adds the files that `folder` lacks. Gives how many were added, and how many were there."""
-    # A wheel has the lessons inside the package, and a checkout has them beside it.
-    originals = next(
-        p for p in (_PACKAGE / "notebooks", _PACKAGE.parent / "notebooks") if p.is_dir()
+def _update(folder: Path, renew: bool) -> None:
+    """Adds the lessons that `folder` lacks, and names or renews those that are out of date."""
+    ages = {copy: copy.age() for copy in copies_in(folder)}
+    missing = [copy for copy, age in ages.items() if age is Age.MISSING]
+    for copy in missing:
+        copy.write()
+    added, there = counted(len(missing), "file"), len(ages) - len(missing)
+    print(f"The lessons are in {folder}: {added} added, {there} already there.")
+
+    old = [copy for copy, age in ages.items() if age in _HEADINGS]
+    if renew:
+        for copy in old:
+            if kept := copy.write():
+                print(f"Renewed {copy.name}. Your old copy is now {kept.name}, beside it.")
+        if not old:
+            print("No copy is out of date.")
+    notice = "" if renew or not old else _notice(folder, ages)
+    print(notice, end="", flush=True)
+    _leave_notice(folder / _NOTICE, notice)
+
+
+def _notice(folder: Path, ages: dict[Copy, Age]) -> str:
+    lines = []
+    for age, heading in _HEADINGS.items():
+        if names := [f"  {copy.name}" for copy in ages if ages[copy] is age]:
+            lines += [heading, *names]
+    # In full: a hub's terminal does not have this Python on its PATH, and may start anywhere.
+    words = [sys.executable, "-Pm", "ttt_teach", "lab", "--renew", "--copy-only", str(folder)]
+    return "\n".join(
+        [
+            *lines,
+            "To renew them, close their tabs and run this in a terminal (File ▸ New ▸ Terminal).",
+            "Each old file is kept beside the new one, with your work in it.",
+            f"  {_as_typed(words)}\n",
+        ]
     )
-    added = kept = 0
-    for original in sorted(originals.rglob("*")):
-        name = original.relative_to(originals)
-        if original.is_dir() or any(part.startswith((".", "__")) for part in name.parts):
-            continue
-        if os.path.lexists(folder / name):
-            kept += 1
+
+
+def _as_typed(words: list[str]) -> str:
+    if os.name != "nt":
+        return shlex.join(words)
+    # JupyterLab's terminal on Windows is PowerShell.
+    return "& " + " ".join("'" + word.replace("'", "''") + "'" for word in words)
+
+
+def _leave_notice(path: Path, notice: str) -> None:
+    """A hub's learners never see what the command prints, but they see their files."""
+    with suppress(OSError):  # A full disk must not keep the lessons closed.
+        if os.path.lexists(path) and not path.read_bytes().startswith(_NOTICE_TITLE.encode()):
+            return  # It is the learner's own.
+        if notice:
+            path.write_text(_NOTICE_TITLE + "\n\n" + notice, encoding="utf-8")
         else:
-            _copy(original, folder / name)
-            added += 1
-    return added, kept
-
-
-def _copy(original: Path, copy: Path) -> None:
-    # By way of another name: half a lesson, once in place, would be kept for ever.
-    partial = copy.with_name(f".{copy.name}.{os.getpid()}")
-    try:
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(original.read_bytes())
-        partial.rename(copy)
-    except OSError as error:
-        cause = (
-            "that name is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        )
-        raise InputError(
-            f"Cannot copy the lessons to {copy.parent}: {cause}. Name another folder."
-        ) from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+            path.unlink(missing_ok=True)
 
 
 def jupyter_environment() -> dict[str, str]:
@@ -110,7 +140,7 @@ def jupyter_environment() -> dict[str, str]:
     variables = {"JUPYTER_PREFER_ENV_PATH": os.environ.get("JUPYTER_PREFER_ENV_PATH", "1")}
     # jupyter/ holds the extension that shows stills, and the setting that stops the news prompt.
     for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
-        folders = [str(_PACKAGE / "jupyter"), os.environ.get(name)]
+        folders = [str(_JUPYTER), os.environ.get(name)]
         variables[name] = os.pathsep.join(filter(None, folders))
     return variables
 
