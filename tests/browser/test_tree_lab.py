@@ -28,7 +28,7 @@ def test_a_student_pastes_edits_steps_and_saves(run_cells, server):
     picture.locator("[data-target='3']").click()
     expect(lab.get_by_label("Score")).to_be_focused()
     page.keyboard.type("x\n")
-    expect(alert).to_contain_text("'x' is not a number")
+    expect(lab).to_contain_text("'x' is not a number")
     page.keyboard.press("Backspace")
     page.keyboard.type("5\n")
     expect(text).to_have_value("[[5, 6], [4, 1, 9]]")
@@ -39,6 +39,7 @@ def test_a_student_pastes_edits_steps_and_saves(run_cells, server):
     for key in "ArrowRight", "Delete":
         page.keyboard.press(key)
     expect(text).to_have_value("[[6, 5], [1, 9]]")
+    expect(lab).to_contain_text("Node C")
     page.keyboard.press("Enter")
     page.keyboard.type("<b>Trap\n")
     expect(picture).to_contain_text("<b>Trap")

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from tests.cases import each_case
-from ttt_teach import cli
+from tests.formats.test_saved import VERSION_2
+from ttt_teach import TreeLab, cli
 
 AIMA = "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]"
 CHANCE = "CHANCE\n  p=0.9 2\n  p=0.1 3"
@@ -144,3 +145,24 @@ def test_export_tells_the_notes_and_writes_them_beside_the_answer(tmp_path):
         done = subprocess.run(command, capture_output=True, encoding="utf-8")
         assert "read as one level" in done.stderr
         assert "read as one level" in (tmp_path / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("options", "leaves", "followed"),
+    [  # The tree is [[9, 1, 4], [6, 4]].
+        ([], [4, 3, 2, 1], "--no-prune-on-tie --fail-hard --right-to-left."),
+        (["--prune-on-tie"], [4, 3, 2], ": --fail-hard --right-to-left."),
+        (["--left-to-right", "--fail-soft"], [0, 1, 2, 3, 4], ": --no-prune-on-tie."),
+        (["--algorithm", "minimax"], [4, 3, 2, 1, 0], ": --right-to-left."),
+    ],
+)
+def test_saved_conventions_hold_unless_an_option_says_otherwise(solve, options, leaves, followed):
+    result = json.loads(solve(str(VERSION_2), "--json", *options)[1])
+    (note,) = result["notes"]
+    assert result["evaluated_leaves"] == leaves and followed in note
+
+
+def test_an_option_that_the_saved_algorithm_lacks_is_explained(solve):
+    TreeLab(algorithm="minimax").save("tree.json")
+    assert "--algorithm minimax." in solve("tree.json")[1]
+    assert "add --algorithm alphabeta" in solve("tree.json", "--fail-hard")[2]

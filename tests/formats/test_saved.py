@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 from fractions import Fraction
 from math import inf
 from pathlib import Path
@@ -10,10 +11,13 @@ from tests.formats.rich_trees import contents, rich_trees
 from ttt_teach.errors import InputError
 from ttt_teach.formats.files import write_atomically
 from ttt_teach.formats.reader import load_tree, read_tree
-from ttt_teach.formats.saved import save_tree
+from ttt_teach.formats.saved import USUAL, save_tree
 from ttt_teach.games.tree import Node
+from ttt_teach.search.alphabeta import alphabeta
+from ttt_teach.search.conventions import Conventions
 
 VERSION_1 = Path(__file__).with_name("saved_version_1.json")
+VERSION_2 = Path(__file__).with_name("saved_version_2.json")
 
 
 @given(tree=rich_trees)
@@ -36,7 +40,7 @@ def test_version_1_still_loads():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "version 2 .* Upgrade"),
+        ('"version": 1', '"version": 3', "version 3 .* Upgrade"),
         ('"version": 1', '"version": "1"', "version must be"),
         ("]}\n", "", "Line .*damaged"),
         ('"7/2"', "NaN", "node 4: nan is not a score"),
@@ -49,6 +53,37 @@ def test_version_1_still_loads():
 def test_damage_is_named(old, new, message):
     with pytest.raises(InputError, match=message):
         read_tree(VERSION_1.read_text("utf-8").replace(old, new))
+
+
+def test_version_2_loads_and_a_search_that_ignores_its_conventions_has_a_note():
+    tree = load_tree(VERSION_2)
+    assert (tree.nested, tree.name(0), tree.node(2).move) == ([[9, 1, 4], [6, 4]], "Début", "safe")
+    (note,) = alphabeta(tree).notes
+    assert "prune_on_tie=False, fail_hard=True and right_to_left=True" in note
+
+
+@pytest.mark.parametrize("file", [VERSION_1, VERSION_2])
+def test_a_file_is_saved_again_as_it_was(file, tmp_path):
+    save_tree(load_tree(file), tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_text("utf-8") == file.read_text("utf-8")
+
+
+def test_the_format_knows_every_convention():
+    assert asdict(Conventions()) == USUAL
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"conventions"', '"rules"', "its conventions must be"),
+        ('"fail_hard"', '"fail"', "its conventions must be"),
+        ("false", '"false"', "prune_on_tie cannot be 'false'"),
+        ('"alphabeta"', "null", "algorithm cannot be None"),
+    ],
+)
+def test_damaged_conventions_are_named(old, new, message):
+    with pytest.raises(InputError, match=message):
+        read_tree(VERSION_2.read_text("utf-8").replace(old, new))
 
 
 def test_depth_200(tmp_path):

@@ -4,7 +4,7 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -15,7 +15,7 @@ from typer import Argument, Option
 from ttt_teach.errors import InputError, brief, one_of, whole_number
 from ttt_teach.formats.files import is_same_file
 from ttt_teach.formats.reader import load_tree, read_tree
-from ttt_teach.formats.saved import MAX_SAVED_BYTES
+from ttt_teach.formats.saved import MAX_SAVED_BYTES, USUAL, split_conventions
 from ttt_teach.formats.words import number_in
 from ttt_teach.games.connect_four import ConnectFour
 from ttt_teach.games.protocol import Game
@@ -33,11 +33,19 @@ _GAMES: dict[str, tuple[Callable[..., Game], tuple[str, ...]]] = {
     "rabbit-and-wolves": (RabbitAndWolves, ()),
 }
 _TREE_OPTIONS = ("root", "branching")
+_FOR_PRUNING = ("prune_on_tie", "fail_hard")
 _FILE_NAME = re.compile(
     r".*(?<!math)\.[^\W\d]\w*|[^\s,;\[({]+|[\w./\\ -]+\(\d+\)|(?:~|\.{0,2}|[A-Za-z]:)[/\\].*"
 )
-FailHard = Annotated[bool, Option("--fail-hard", help="Clamp what a node returns into its window.")]
-RightToLeft = Annotated[bool, Option("--right-to-left", help="Try the last move first.")]
+_FAIL_HARD = Option("--fail-hard/--fail-soft", help="Clamp what a node returns into its window.")
+_RIGHT_TO_LEFT = Option("--right-to-left/--left-to-right", help="Try the last move first.")
+FailHard = Annotated[bool, _FAIL_HARD]
+RightToLeft = Annotated[bool, _RIGHT_TO_LEFT]
+_OPPOSITES = {
+    "prune_on_tie": "no_prune_on_tie",
+    "fail_hard": "fail_soft",
+    "right_to_left": "left_to_right",
+}
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -73,8 +81,8 @@ class Request:
         bool | None,
         Option("--prune-on-tie/--no-prune-on-tie", help="Cut when α ≥ β, or only when α > β."),
     ] = None
-    fail_hard: FailHard = False
-    right_to_left: RightToLeft = False
+    fail_hard: Annotated[bool | None, _FAIL_HARD] = None
+    right_to_left: Annotated[bool | None, _RIGHT_TO_LEFT] = None
     depth: Annotated[int | None, _option("N", "Stop after so many plies, and estimate.")] = None
     max_nodes: Annotated[int, Option(metavar="N", help="Give up past so many nodes.")] = MAX_NODES
 
@@ -105,18 +113,12 @@ class Request:
     def search(self) -> Trace:
         """Reads the input and searches it. Call it once: standard input cannot be read twice."""
         game = self.read_game()
-        name = one_of(
-            "--algorithm", "alphabeta" if self.algorithm is None else self.algorithm, SEARCHES
-        )
-        tie_rule = self.prune_on_tie is not False
-        asked = Conventions(name, tie_rule, self.fail_hard, self.right_to_left)
-        conventions = asked.suited_to(game)
-        if self.algorithm is not None and conventions != asked:
-            raise InputError(f"The tree has chance nodes, so it needs --algorithm {FOR_CHANCE}.")
-        if not conventions.prunes and (self.prune_on_tie is not None or self.fail_hard):
-            flags = {True: "--prune-on-tie", False: "--no-prune-on-tie", None: "--fail-hard"}
-            flag = flags[self.prune_on_tie]
-            raise InputError(f"{flag} applies to alphabeta, not to {conventions.algorithm}.")
+        if isinstance(game, Tree):
+            game, saved = split_conventions(game)
+            conventions = self._conventions(game, saved)
+            game.notes += self._notes_on(saved, conventions)
+        else:
+            conventions = self._conventions(game, {})
         limit = whole_number("--max-nodes", self.max_nodes, 1)
         try:
             return conventions.search(game, depth=self.depth, max_nodes=limit)
@@ -125,6 +127,38 @@ class Request:
                 f"The search is too large: the limit is {limit:,} nodes and 200 plies. Start from "
                 "a later position, limit it with --depth, or raise --max-nodes."
             ) from None
+
+    def _conventions(self, game: Game, saved: Mapping[str, Any]) -> Conventions:
+        """An option counts for more than what was saved with the tree."""
+        given = {name: value for name in USUAL if (value := getattr(self, name)) is not None}
+        if self.algorithm is not None:
+            one_of("--algorithm", self.algorithm, SEARCHES)
+        elif saved:
+            one_of("The saved tree's algorithm", saved["algorithm"], SEARCHES)
+        asked = Conventions(**{**saved, **given})
+        conventions = asked.suited_to(game)
+        if self.algorithm is not None and conventions != asked:
+            raise InputError(f"The tree has chance nodes, so it needs --algorithm {FOR_CHANCE}.")
+        for name in _FOR_PRUNING:
+            if name in given and not conventions.prunes:
+                is_saved = self.algorithm is None and conventions == asked
+                cure = " The tree was saved with that; add --algorithm alphabeta."
+                raise InputError(
+                    f"{_option_for(name, given[name])} applies to alphabeta, "
+                    f"not to {conventions.algorithm}.{cure if is_saved else ''}"
+                )
+        return conventions
+
+    def _notes_on(self, saved: Mapping[str, Any], used: Conventions) -> list[str]:
+        """Which of the saved conventions made this search differ from the usual one."""
+        followed = [
+            _option_for(name, value)
+            for name, value in saved.items()
+            if USUAL[name] != value == getattr(used, name) and getattr(self, name) is None
+            if used.prunes or name not in _FOR_PRUNING
+        ]
+        note = f"The search follows what was saved with the tree: {' '.join(followed)}."
+        return [f"{note} An option of your own takes its place."] if followed else []
 
     def _given(self, allowed: tuple[str, ...], subject: str) -> dict[str, Any]:
         names = (*_TREE_OPTIONS, *_GAMES["tic-tac-toe"][1])
@@ -174,7 +208,7 @@ def _refuse_unknown_options(words: list[str], names: list[str]) -> None:
     """The parser lets them through, because a row of leaves may start with a minus sign."""
     for word in words:
         if re.match(r"(?:--?|[–—])(?!inf|math\.inf)[^\W\d]", word, re.IGNORECASE):
-            flags = [_flag(name) for name in [*names, "no_prune_on_tie"] if name != "words"]
+            flags = [_flag(name) for name in [*names, *_OPPOSITES.values()] if name != "words"]
             close = get_close_matches(word.partition("=")[0].lower(), flags, 1)
             hint = f"Did you mean {close[0]}?" if close else "--help lists them."
             raise InputError(f"There is no option {brief(word)}. {hint}")
@@ -182,6 +216,12 @@ def _refuse_unknown_options(words: list[str], names: list[str]) -> None:
 
 def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def _option_for(convention: str, choice: str | bool) -> str:
+    if isinstance(choice, str):
+        return f"{_flag(convention)} {choice}"
+    return _flag(convention if choice else _OPPOSITES[convention])
 
 
 def _is_number(word: str) -> bool:

@@ -50,7 +50,7 @@ def read_tree(text: str | bytes, root: str | None = None, branching: int | None 
         else:  # It says everything itself, so a title above it is only reported.
             tree = saved
             source.set_aside([(0, len(source.text))], "code")
-        tree.notes = notes_on(tree, settings, doubt_nodes=saved is None)
+        tree.notes += notes_on(tree, settings, doubt_nodes=saved is None)
     if first not in (None, tree.to_move(0)):
         raise InputError(
             f"root is given as {first!r}, but the text makes the root {tree.to_move(0)!r}. "

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from math import isinf
 from typing import Any, cast
@@ -12,14 +13,45 @@ from ttt_teach.formats.words import number_in
 from ttt_teach.games.protocol import MAX_DEPTH, PLAYERS, Player, Value
 from ttt_teach.games.tree import MAX_TREE_NODES, TOO_DEEP, TOO_MANY_NODES, Node, Tree, as_tree
 from ttt_teach.games.values import as_probabilities, as_score
+from ttt_teach.notation import listed
 
 FORMAT = "ttt-teach tree"
-VERSION = 1
+VERSION = 2  # It adds the conventions, so a tree without any is still written as version 1.
 MAX_SAVED_BYTES = 100 * 2**20
 
 _SIGNATURE = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
 _OPENING = re.compile(r"^[ \t]*+\{", re.MULTILINE)
 _KEYS = {"children", "value", "player", "name", "move", "probabilities"}
+# Each convention that a file holds, and its usual choice.
+USUAL = {"algorithm": "alphabeta", "prune_on_tie": True, "fail_hard": False, "right_to_left": False}
+
+
+class SavedTree(Tree):
+    """A tree with the conventions of its search. It has a note on them until they are split off."""
+
+    _is_built_in = True
+    conventions: Mapping[str, Any]
+
+
+def with_conventions(top: Node, first: Player, conventions: Mapping[str, Any]) -> SavedTree:
+    tree = SavedTree.from_node(top, first)
+    tree.conventions, tree.notes = conventions, _notes_on(conventions)
+    return tree
+
+
+def split_conventions(tree: Tree) -> tuple[Tree, Mapping[str, Any]]:
+    """The tree alone and its conventions, if it has any, for a caller that will use them."""
+    if not isinstance(tree, SavedTree):
+        return tree, {}
+    alone = Tree.from_node(tree.node(), tree.first)
+    alone.notes = [note for note in tree.notes if note not in _notes_on(tree.conventions)]
+    return alone, tree.conventions
+
+
+def _notes_on(conventions: Mapping[str, Any]) -> list[str]:
+    unusual = [f"{key}={brief(value)}" for key, value in conventions.items() if value != USUAL[key]]
+    advice = "Only TreeLab and the ttt-teach command follow saved conventions without being told."
+    return [f"This tree was saved with {listed(unusual)}. {advice}"] if unusual else []
 
 
 def save_tree(tree: object, path: FileName) -> None:
@@ -57,8 +89,10 @@ def to_json(tree: Tree) -> str:
         }
         given = {key: value for key, value in fields.items() if value is not None}
         lines.append(encode(given["value"] if list(given) == ["value"] else given))
-    head = f'"format": "{FORMAT}", "version": {VERSION}, "root": "{tree.first}"'
-    return f'{{{head}, "nodes": [\n' + ",\n".join(lines) + "\n]}\n"
+    head: dict[str, object] = {"format": FORMAT, "version": 1, "root": tree.first}
+    if isinstance(tree, SavedTree):
+        head |= {"version": VERSION, "conventions": dict(tree.conventions)}
+    return f'{encode(head)[:-1]}, "nodes": [\n' + ",\n".join(lines) + "\n]}\n"
 
 
 def from_json(text: str) -> Tree:
@@ -97,7 +131,18 @@ def from_json(text: str) -> Tree:
         built.append(node)
     if len(built) != 1:
         raise InputError(f"The saved tree is damaged: its nodes make {len(built)} trees, not one.")
-    return Tree.from_node(built[0], first)
+    if version == 1:
+        return Tree.from_node(built[0], first)
+    return with_conventions(built[0], first, _conventions(saved.get("conventions")))
+
+
+def _conventions(given: Any) -> dict[str, Any]:
+    if not isinstance(given, dict) or given.keys() != USUAL.keys():
+        raise InputError(f"The saved tree is damaged: its conventions must be {listed([*USUAL])}.")
+    for key, value in given.items():
+        if type(value) is not type(USUAL[key]):
+            raise InputError(f"The saved tree is damaged: {key} cannot be {brief(value)}.")
+    return given
 
 
 def _node(entry: Any, built: list[Node]) -> Node:

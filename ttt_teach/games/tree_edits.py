@@ -1,6 +1,6 @@
 """Changes to a tree. Each takes a root Node and a path, and gives a new root."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -15,6 +15,36 @@ def pinned(tree: Tree, state: int = 0) -> Node:
     children = tuple([pinned(tree, child) for child in tree.children(state)])
     player = tree.to_move(state) if children or state == 0 else None
     return tree.node(state)._replace(children=children, player=player)
+
+
+def origins(tree: Tree, reshape: Callable[[Node], Node]) -> list[int | None]:
+    """For each state after `reshape`, the state that it was in `tree`, or None if it is new."""
+    states = {state: str(state) for state in range(len(tree))}
+    after = Tree.from_node(reshape(_named(tree, states)), tree.first)
+    names = (after.node(state).name for state in range(len(after)))
+    return [None if name is None else int(name) for name in names]
+
+
+def keeping_letters(after: Tree, before: Tree, origins: Sequence[int | None]) -> Tree:
+    """Letters go by position. So if an edit would change any, they all become given names."""
+
+    def is_lettered(tree: Tree, state: int) -> bool:
+        return not (tree.is_terminal(state) or tree.node(state).name)
+
+    letters = {
+        state: before.name(old)
+        for state, old in enumerate(origins)
+        if old is not None and is_lettered(before, old) and is_lettered(after, state)
+    }
+    if all(after.name(state) == letter for state, letter in letters.items()):
+        return after
+    return Tree.from_node(_named(after, letters), after.first)
+
+
+def _named(tree: Tree, names: dict[int, str], state: int = 0) -> Node:
+    node = tree.node(state)
+    children = tuple([_named(tree, names, child) for child in tree.children(state)])
+    return node._replace(children=children, name=names.get(state, node.name))
 
 
 def node_at(top: Node, path: Path) -> Node:

@@ -2,18 +2,24 @@
 
 import re
 from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import count, islice
 from random import Random
 from typing import Any, NamedTuple, cast
 
 from ttt_teach.errors import InputError, as_seed, brief, one_of, whole_number
 from ttt_teach.formats.reader import read_tree
-from ttt_teach.formats.source import Source
+from ttt_teach.formats.saved import is_saved, split_conventions
+from ttt_teach.formats.source import Source, decode
 from ttt_teach.formats.words import number_in, probability
 from ttt_teach.formats.writer import write_tree
 from ttt_teach.games import tree_edits as edits
 from ttt_teach.games.protocol import PLAYERS, Player
 from ttt_teach.games.tree import Node, Path, Tree, as_tree
+from ttt_teach.notation import IGNORED, shortened
 from ttt_teach.search.conventions import Conventions
 from ttt_teach.trace.trace import Trace
 
@@ -47,40 +53,62 @@ class Revision(NamedTuple):
 
     tree: Tree  # The last good one.
     text: str
+    conventions: Conventions
+    keys: Sequence[int]  # By state. A node keeps its key through edits, and its state may change.
     fault: str = ""  # Why the text is not that tree.
-    selected: Path | None = None
+    loss: str = ""  # What edits on the picture have done to the text as it was written.
+    selected: int | None = None  # A key.
 
 
 class Editor:
-    """A change that raises InputError changes nothing."""
+    """A change that raises InputError changes nothing. Each names its node by its key."""
 
-    def __init__(self, given: object, conventions: Conventions) -> None:
-        self.conventions = conventions
-        self.revision = _revision(given)
-        self.trace = _search(self.tree, conventions)
+    def __init__(self, given: object, **options: Any) -> None:
+        """`options` are conventions, which count for more than any that `given` was saved with."""
+        self._new_keys = count()
+        tree, text, saved = _read(given)
+        conventions = Conventions(**{**saved, **options})
+        self.revision = Revision(tree, text, conventions, self._keys_for(tree))
+        self.trace = _search(self.revision)
+        self.followed = bool(saved.keys() - options.keys())  # Whether saved conventions were used.
         self.past: deque[Revision] = deque(maxlen=_UNDO_STEPS)
         self.future: list[Revision] = []
-        self.rewrites = 0  # How often something other than typing has changed the text.
+        self._drafted: int | None = None  # The key of the node whose score is half typed.
 
     @property
     def tree(self) -> Tree:
         return self.revision.tree
 
+    @property
+    def conventions(self) -> Conventions:
+        return self.revision.conventions
+
     def load(self, given: object) -> None:
-        self._advance(_revision(given))
+        tree, text, saved = _read(given)
+        conventions = replace(self.conventions, **saved)
+        is_again = (text, conventions) == (self.revision.text, self.conventions)  # A double click.
+        revision = Revision(tree, text, conventions, self._keys_for(tree))
+        self._advance(revision, is_same_step=is_again)
+        self.followed = bool(saved)
 
     def type_text(self, text: str) -> None:
         """Text that is no tree is kept, beside the last good tree."""
-        if text == self.revision.text:
+        before, self.followed = self.revision, False
+        if text == before.text:
             return
+        # Undo skips the keystrokes between two good trees.
+        advance = partial(self._advance, is_same_step=bool(before.fault))
         try:
-            self._advance(_revision(text), is_typed=True)
+            tree, _, saved = _read(text)
+            keys = before.keys if _shape(tree) == _shape(before.tree) else self._keys_for(tree)
+            advance(Revision(tree, text, replace(before.conventions, **saved), keys))
+            self.followed = bool(saved)
         except InputError as error:
-            self._advance(self.revision._replace(text=text, fault=str(error)), is_typed=True)
+            advance(before._replace(text=text, fault=str(error), loss=""))
 
     def set_convention(self, name: str, value: Any) -> None:
-        conventions = replace(self.conventions, **{name: value})
-        self.trace, self.conventions = _search(self.tree, conventions), conventions
+        if (conventions := replace(self.conventions, **{name: value})) != self.conventions:
+            self._advance(self.revision._replace(conventions=conventions))
 
     def undo(self) -> None:
         if self.past:
@@ -92,36 +120,23 @@ class Editor:
             self.past.append(self.revision)
             self._become(self.future.pop())
 
+    def require_whole_text(self, refusal: str) -> None:
+        """Text with a typo holds more than the tree does, and that must not be left behind."""
+        if self.revision.fault and self.revision.text.strip():
+            raise InputError(
+                f"{refusal}, because the text has a mistake. {self.revision.fault} "
+                "Correct it, or press Undo."
+            )
+
     def swap_sides(self) -> None:
         self._edit(edits.swap_sides(self._top), self.revision.selected)
 
-    def select(self, path: Path | None) -> None:
-        self.revision = self.revision._replace(selected=path)
+    def select(self, key: int | None) -> None:
+        self.revision = self.revision._replace(selected=key if key in self.revision.keys else None)
 
-    def walk(self, direction: str) -> None:
-        """Select the parent, the first child, or a neighbour in the same row."""
-        tree, state = self.tree, self.selected_state
-        if state is None:
-            return self.select(())
-        steps = {"up": tree.parent(state), "left": state - 1, "right": state + 1}
-        to = steps.get(direction, next(iter(tree.children(state)), -1))
-        if not 0 <= to < len(tree):
-            return
-        if direction in ("up", "down") or len(tree.path(to)) == len(tree.path(state)):
-            self.select(tree.path(to))
-
-    @property
-    def selected_state(self) -> int | None:
-        if self.revision.selected is None:
-            return None
-        state = 0
-        for index in self.revision.selected:
-            state = self.tree.result(state, index)
-        return state
-
-    def set_field(self, field: str, text: str) -> None:
-        """Set the selected node's value, name, move, player or probabilities from typed text."""
-        top, path = self._top, self._path
+    def set_field(self, key: int, field: str, text: str) -> None:
+        """Set a node's value, name, move, player or probabilities from typed text."""
+        top, path = self._top, self._path(key)
         if field == "value":
             if (value := number_in(text)) is None and text.strip():
                 raise InputError(f"{brief(text)} is not a number. Try 3, -2.5, 1/3 or inf.")
@@ -134,59 +149,106 @@ class Editor:
             top = edits.set_probabilities(top, path, chances)
         else:
             top = (edits.rename if field == "name" else edits.rename_move)(top, path, text)
-        self._edit(top, path)
+        self._edit(top, key, is_same_step=field == "value" and key == self._drafted)
+        self._drafted = None
 
-    def add_child(self) -> None:
-        self._edit(edits.add_child(self._top, self._path), self._path)
+    def draft_value(self, key: int, text: str) -> None:
+        """A score that is still being typed. It may be no number yet, and is one step to undo."""
+        tree, drafted = self.tree, self._drafted
+        with suppress(InputError):
+            self.set_field(key, "value", text)
+        self._drafted = drafted if self.tree is tree else key
 
-    def remove(self) -> None:
-        self._edit(edits.remove(self._top, self._path), self._path[:-1])
+    def add_child(self, key: int) -> None:
+        self._reshape(partial(edits.add_child, path=self._path(key)), key)
 
-    def shift(self, places: int) -> None:
-        top = edits.shift(self._top, self._path, places)
-        self._edit(top, (*self._path[:-1], self._path[-1] + places))
+    def remove(self, key: int) -> None:
+        if key in (keys := self.revision.keys):  # If not, this is the same request again.
+            parent = keys[self.tree.parent(keys.index(key))]
+            self._reshape(partial(edits.remove, path=self._path(key)), parent)
+
+    def shift(self, key: int, places: int) -> None:
+        self._reshape(partial(edits.shift, path=self._path(key), places=places), key)
 
     @property
     def _top(self) -> Node:
         return edits.pinned(self.tree)
 
-    @property
-    def _path(self) -> Path:
-        if self.revision.selected is None:
-            raise InputError("Choose a node first.")
-        return self.revision.selected
+    def _path(self, key: int) -> Path:
+        if key not in self.revision.keys:
+            raise InputError("The tree has changed, and that node is no longer in it.")
+        return self.tree.path(self.revision.keys.index(key))
 
-    def _edit(self, top: Node, selected: Path | None) -> None:
-        if top != self._top:
-            self._advance(_revision(Tree.from_node(top))._replace(selected=selected))
+    def _keys_for(self, tree: Tree) -> list[int]:
+        return list(islice(self._new_keys, len(tree)))
 
-    def _advance(self, revision: Revision, *, is_typed: bool = False) -> None:
+    def _reshape(self, reshape: Callable[[Node], Node], selected: int) -> None:
+        self._edit(reshape(self._top), selected, edits.origins(self.tree, reshape))
+
+    def _edit(
+        self,
+        top: Node,
+        selected: int | None,
+        origins: Sequence[int | None] = (),
+        *,
+        is_same_step: bool = False,
+    ) -> None:
+        """`origins` are needed if the tree's shape changes."""
+        if not origins and top == self._top:
+            return
+        self.require_whole_text("The tree was not changed")
+        before, origins = self.revision, origins or range(len(self.tree))
+        tree, text, _ = _read(edits.keeping_letters(Tree.from_node(top), before.tree, origins))
+        keys = [next(self._new_keys) if old is None else before.keys[old] for old in origins]
+        after = Revision(tree, text, before.conventions, keys, "", _loss(before), selected)
+        self._advance(after, is_same_step=is_same_step)
+
+    def _advance(self, revision: Revision, *, is_same_step: bool = False) -> None:
         before = self.revision
-        self._become(revision, is_typed=is_typed)
+        self._become(revision)
         self.future.clear()
-        if not (is_typed and before.fault):  # Undo skips the keystrokes between two good trees.
+        if not is_same_step:
             self.past.append(before)
 
-    def _become(self, revision: Revision, *, is_typed: bool = False) -> None:
-        if revision.tree is not self.tree:
-            self.trace = _search(revision.tree, self.conventions)
-        if not is_typed:
-            self.rewrites += 1
-        self.revision = revision
+    def _become(self, revision: Revision) -> None:
+        if revision.tree is not self.tree or revision.conventions != self.conventions:
+            self.trace = _search(revision)
+        self.revision, self._drafted = revision, None
 
 
-def _search(tree: Tree, conventions: Conventions) -> Trace:
-    return conventions.suited_to(tree).search(tree)
+def _search(revision: Revision) -> Trace:
+    return revision.conventions.suited_to(revision.tree).search(revision.tree)
 
 
-def _revision(given: object) -> Revision:
-    tree = read_tree(given) if isinstance(given, str | bytes) else as_tree(given)
+def _shape(tree: Tree) -> list[int]:
+    return list(map(tree.parent, range(len(tree))))
+
+
+def _read(given: object) -> tuple[Tree, str, Mapping[str, Any]]:
+    """The tree, the text to edit it by, and the conventions that it was saved with."""
+    text = decode(given) if isinstance(given, str | bytes) else None
+    tree = as_tree(given) if text is None else read_tree(text)
     if len(tree) > MAX_LAB_NODES:
         raise InputError(
             f"TreeLab edits trees of up to {MAX_LAB_NODES:,} nodes, and this one has "
             f"{len(tree):,}. Use Stepper(alphabeta(tree)) or `ttt-teach solve`."
         )
-    return Revision(tree, given if isinstance(given, str) else write_tree(tree))
+    tree, saved = split_conventions(tree)
+    return tree, write_tree(tree) if text is None or is_saved(text) else text, saved
+
+
+def ignored_words(tree: Tree) -> str:
+    """The comments and other words of its text that are not in `tree`, in quotes."""
+    echo = "".join(note for note in tree.notes if note.startswith(IGNORED))
+    return shortened(echo.removeprefix(IGNORED).removesuffix("."), 80)
+
+
+def _loss(before: Revision) -> str:
+    """What to say when an edit on the picture writes the text afresh."""
+    if "".join(before.text.split()) in ("", "".join(write_tree(before.tree).split())):
+        return before.loss
+    without = f", without {words}" if (words := ignored_words(before.tree)) else ""
+    return f"The edit rewrote the text{without}. Undo leads back to it as it was."
 
 
 def full_tree(depth: object, branching: object, seed: object) -> Tree:

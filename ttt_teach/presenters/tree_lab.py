@@ -1,19 +1,22 @@
 """Paste a tree, see it solved, and edit it on the picture."""
 
+import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
-from typing import TypeAlias
+from typing import Any, Protocol
 
-from ttt_teach.errors import InputError
+from ttt_teach.errors import InputError, brief
+from ttt_teach.formats.files import FileName
+from ttt_teach.formats.saved import with_conventions
 from ttt_teach.formats.words import number_in
 from ttt_teach.games.naming import tree_in_words
 from ttt_teach.games.protocol import CHANCE
 from ttt_teach.games.tree import Tree
-from ttt_teach.notation import as_note, number, shortened
+from ttt_teach.notation import as_note, number, printable, shortened
 from ttt_teach.presenters.presenter import Actions, Json, Presenter
 from ttt_teach.presenters.stepper import StepperPresenter
-from ttt_teach.presenters.tree_editor import EXAMPLES, Editor, full_tree
+from ttt_teach.presenters.tree_editor import EXAMPLES, Editor, full_tree, ignored_words
 from ttt_teach.scenes.frames import counts, heading
 from ttt_teach.scenes.layout import PlacedNode, TooManyToDraw
 from ttt_teach.scenes.nodes import NodeStyle
@@ -24,9 +27,9 @@ from ttt_teach.search.conventions import SEARCHES, Conventions
 from ttt_teach.solution.worked import worked_solution
 from ttt_teach.trace.trace import Trace
 
-# The host's: given a tree, its search, a file's name, and whether to overwrite.
-Save: TypeAlias = Callable[[Tree, Trace, str, bool], None]
-
+_TREE_FILE = re.compile(r"(?i)[^.].*\.(?:json|txt|tree|test|mmd|csv)")
+_REPLACED = "Undo brings back the text that was here."
+_MOST_REFUSALS = 3
 _OVERFLOW = 600  # The stepper scrolls before it folds, to show the tree as it was just edited.
 _MENUS = {
     "example": [(name, name) for name in EXAMPLES],
@@ -43,28 +46,40 @@ class FileInTheWay(InputError):
     """Saving would replace a file that this lab did not write."""
 
 
+class Files(Protocol):
+    """All that the lab needs of its host. Each method raises InputError where it fails."""
+
+    place: str  # Where the files are, in words.
+
+    def names(self) -> Iterable[str]: ...
+
+    def read(self, name: str) -> bytes: ...
+
+    def write(self, name: FileName, tree: Tree, trace: Trace, overwrite: bool) -> None:
+        """The tree or its search, as the name's ending says. It may raise FileInTheWay."""
+
+
 class TreeLabPresenter(Presenter):
-    """Each shape of the tree is a version: a new score or name leaves every node where it was."""
+    """An action names its node by a key, so it means the same however late it comes."""
 
-    perishable = ("select", "remove")
+    perishable = ("remove",)  # A repeat would name the parent, which is selected by then.
 
-    def __init__(self, tree: object, conventions: Conventions, save: Save) -> None:
+    def __init__(self, tree: object, files: Files, **conventions: Any) -> None:
         super().__init__()
-        self.editor = Editor(EXAMPLES["Two plies"] if tree is None else tree, conventions)
-        self._save, self._tab, self._shape = save, "tree", list[int]()
+        self.editor = Editor(EXAMPLES["Two plies"] if tree is None else tree, **conventions)
+        self._files, self._names, self._tab = files, list[str](), "tree"
+        # By key and field. They outlast the next click, which is often what sent the field.
+        self._refusals: dict[tuple[int, str], str] = {}
         # The lab shows the reader's notes itself.
         self._stepper = StepperPresenter(
             overflow=_OVERFLOW, adapt=lambda frames: setattr(frames, "notes", ())
         )
         self._lay_out()
+        self._start_afresh()
         self.refresh()
 
     def _lay_out(self) -> None:
-        tree = self.editor.tree
         self._solved = _SolvedTree(self.editor.trace, self.width)
-        if (shape := list(map(tree.parent, range(len(tree))))) != self._shape:
-            self._shape = shape
-            self.version += 1
 
     def _parts(self) -> Mapping[str, Presenter]:
         return {"stepper": self._stepper} if self._tab == "steps" else {}
@@ -72,20 +87,22 @@ class TreeLabPresenter(Presenter):
     def _actions(self) -> Actions:
         editor = self.editor
         return {
-            "type": editor.type_text,
-            "example": lambda name: editor.load(EXAMPLES[name]),
+            "type": self._type,
+            "example": lambda name: self._replace(EXAMPLES[name]),
             "random": self._make_random,
             "convention": editor.set_convention,
             "swap": editor.swap_sides,
-            "undo": editor.undo,
-            "redo": editor.redo,
+            "undo": lambda: self._retrace(editor.undo),
+            "redo": lambda: self._retrace(editor.redo),
             "select": self._select,
-            "walk": editor.walk,
-            "field": editor.set_field,
+            "field": self._set_field,
+            "draft": self._draft,
             "add": editor.add_child,
             "remove": editor.remove,
             "shift": editor.shift,
             "tab": lambda tab: setattr(self, "_tab", tab),
+            "list": self._list_files,
+            "open": self._open,
             "save": self._save_as,
         }
 
@@ -93,26 +110,81 @@ class TreeLabPresenter(Presenter):
         return {"error": words}
 
     def load(self, tree: object) -> None:
-        self.editor.load(tree)
-        self._remarks = {}
+        self._replace(tree)
         self.refresh()
 
-    def _select(self, state: int | None) -> None:
-        self.editor.select(None if state is None else self.editor.tree.path(state))
+    def save(self, name: FileName, overwrite: bool) -> None:
+        editor = self.editor
+        editor.require_whole_text("Nothing was saved")
+        tree = with_conventions(editor.tree.node(), editor.tree.first, asdict(editor.conventions))
+        self._files.write(name, tree, editor.trace, overwrite)
+
+    def _start_afresh(self, *news: str) -> None:
+        """There is a new text, so what was said of the old one goes."""
+        if self.editor.followed:
+            news = *news, f"Using the saved conventions: {heading(self.editor.trace)}."
+        self._refusals, self._remarks = {}, {"note": " ".join(news)} if news else {}
+
+    def _type(self, text: str) -> None:
+        self.editor.type_text(text)
+        self._start_afresh()
+
+    def _replace(self, tree: object) -> None:
+        self.editor.load(tree)
+        self._start_afresh(_REPLACED)
 
     def _make_random(self, *typed: str) -> None:
         numbers = (text if (found := number_in(text)) is None else found for text in typed)
-        self.editor.load(full_tree(*numbers))
+        self._replace(full_tree(*numbers))
+
+    def _retrace(self, step: Callable[[], None]) -> None:
+        step()
+        self._refusals.clear()
+
+    def _select(self, key: int | None) -> None:
+        self.editor.select(key)
+        if key is None:
+            self._refusals.clear()
+
+    def _set_field(self, key: int, field: str, text: str) -> None:
+        tree, keys = self.editor.tree, self.editor.revision.keys
+        self._refusals.pop((key, field), None)
+        try:
+            self.editor.set_field(key, field, text)
+        except InputError as error:
+            node = _title(tree, keys.index(key)) if key in keys else f"{brief(text)} was not used"
+            self._refusals[key, field] = printable(f"{node}: {error}")
+
+    def _draft(self, key: int, text: str) -> None:
+        self._refusals.pop((key, "value"), None)
+        self.editor.draft_value(key, text)
+
+    def _list_files(self) -> None:
+        names = (name for name in self._files.names() if _TREE_FILE.fullmatch(name))
+        self._names = sorted(filter(str.isprintable, names), key=str.casefold)
+
+    def _open(self, name: str) -> None:
+        if not (name := name.strip()):
+            raise InputError("Choose a file from the list, or type its name.")
+        data = self._files.read(name)
+        try:
+            self.editor.load(data)
+        except InputError as error:
+            raise InputError(f"Cannot open {name}. {error}") from None
+        kept = "" if self.editor.followed else " and kept the conventions on screen, as it has none"
+        self._start_afresh(f"Opened {name}{kept}.", _REPLACED)
+        self._remarks["opened"] = name
 
     def _save_as(self, name: str, overwrite: bool) -> None:
         try:
             with warnings.catch_warnings(record=True) as raised:
-                self._save(self.editor.tree, self.editor.trace, name.strip(), overwrite)
+                self.save(name := name.strip(), overwrite)
         except FileInTheWay as error:
-            self._remarks = {"mayReplace": True}
+            self._remarks = {"mayReplace": name}
             raise InputError(f"{error} Choose another name, or replace it.") from None
-        remarks = (str(warning.message) for warning in raised)
-        self._remarks = {"note": " ".join([f"Saved {name.strip()}.", *remarks])}
+        words = ignored_words(self.editor.tree) if name.lower().endswith(".json") else ""
+        saved = f"Saved {name}, without {words}." if words else f"Saved {name}."
+        self._remarks = {"note": " ".join([saved, *(str(warning.message) for warning in raised)])}
 
     def _describe(self) -> Json:
         editor, tab = self.editor, self._tab
@@ -120,14 +192,17 @@ class TreeLabPresenter(Presenter):
             self._lay_out()
         if tab == "steps":
             self._stepper.keep_or_load(editor.trace)
-        solved, tree, fault = self._solved, editor.tree, editor.revision.fault
-        selected = editor.selected_state if solved.is_editable else None
+        solved, tree, revision = self._solved, editor.tree, editor.revision
+        keys = revision.keys if solved.is_editable and tab == "tree" else ()
+        selected = keys.index(revision.selected) if revision.selected in keys else None
         conventions = editor.conventions.suited_to(tree)
         return {
-            "text": editor.revision.text,
-            "rewrites": editor.rewrites,
-            "fault": fault and f"{fault} The last good tree is still shown.",
+            "text": revision.text,
+            "fault": revision.fault and f"{revision.fault} The last good tree is still shown.",
+            "refusals": list(self._refusals.values())[-_MOST_REFUSALS:],
+            "loss": revision.loss,
             "menus": _MENUS,
+            "files": {"place": self._files.place, "names": self._names},
             "conventions": asdict(conventions),
             "prunes": conventions.prunes,
             "hasChance": tree.has_chance,
@@ -140,7 +215,9 @@ class TreeLabPresenter(Presenter):
             "answer": solved.answer,
             "counts": solved.counts,
             "isEditable": solved.is_editable,
-            "node": None if selected is None else _node_form(tree, selected),
+            # All of them, so that a node can be chosen and typed into while Python is busy.
+            "nodes": [_node_form(tree, keys, state) for state in range(len(keys))],
+            "selected": revision.selected,
             "solution": str(worked_solution(editor.trace)) if tab == "solution" else "",
         }
 
@@ -184,8 +261,16 @@ class _SolvedTree:
         return whole.layout.scene(style)
 
 
-def _node_form(tree: Tree, state: int) -> Json:
-    """The fields that apply to a node, as text, and the buttons that do."""
+def _title(tree: Tree, state: int) -> str:
+    node = tree.node(state)
+    if node.children or node.name or not state:
+        return f"{'Node' if node.children else 'Leaf'} {shortened(tree.name(state), 14)}"
+    parent = tree.parent(state)
+    return f"Child {tree.children(parent).index(state) + 1} of {shortened(tree.name(parent), 14)}"
+
+
+def _node_form(tree: Tree, keys: Sequence[int], state: int) -> Json:
+    """The fields that apply to a node, as text; the buttons that do; and where each arrow leads."""
     node, player, path = tree.node(state), tree.to_move(state), tree.path(state)
     fields = {"name": node.name or ""}
     if path:
@@ -197,11 +282,15 @@ def _node_form(tree: Tree, state: int) -> Json:
     if node.value is not None:
         fields["value"] = number(node.value)
     siblings = tree.children(tree.parent(state)) if path else range(1)
-    title = f"{'Node' if node.children else 'Leaf'} {shortened(tree.name(state), 14)}"
+    ways = {"up": tree.parent(state), "down": next(iter(tree.children(state)), -1)}
+    for way, to in ("left", state - 1), ("right", state + 1):
+        if 0 <= to < len(tree) and len(tree.path(to)) == len(path):
+            ways[way] = to
     return {
-        "state": state,
-        "title": title,
+        "key": keys[state],
+        "title": _title(tree, state),
         "isLeaf": not node.children,
         "fields": fields,
         "can": {"remove": bool(path), "left": state > siblings[0], "right": state < siblings[-1]},
+        "ways": {way: keys[to] for way, to in ways.items() if to >= 0},
     }

@@ -1,14 +1,8 @@
-// TreeLab's fields: a random tree, saving, the conventions, the selected node, and the text.
+// TreeLab's fields: a random tree, opening, saving, the conventions, and the text.
 
-import { button, element, enable, Menu, useKeys } from "./dom.js";
+import { button, element, Menu, useKeys } from "./dom.js";
 
-/**
- * @typedef {(action: string, ...values: any[]) => void} Send
- * @typedef {{
- *   state: number, title: string, isLeaf: boolean, fields: Record<string, string>,
- *   can: Record<string, boolean>,
- * }} NodeFields
- */
+/** @typedef {(action: string, ...values: any[]) => Promise<void>} Send */
 
 const PAUSE_MS = 300;
 
@@ -16,7 +10,7 @@ const PAUSE_MS = 300;
  * @param {number} size
  * @param {string} value
  */
-function labInput(size, value = "") {
+export function labInput(size, value = "") {
   return element("input", { type: "text", size: String(size), value, spellcheck: "false" });
 }
 
@@ -51,23 +45,51 @@ export function randomForm(send) {
   return pressOnEnter(labRow("Random tree", ...labels, make, next), make);
 }
 
+export class OpenForm {
+  /** @param {Send} send */
+  constructor(send) {
+    const name = labInput(18);
+    this.list = new Menu("Files to open", (file) => {
+      name.value = file;
+    });
+    name.addEventListener("input", () => {
+      this.list.root.value = "";
+    });
+    const open = button("Open", () => send("open", name.value));
+    const label = element("label", {}, "File to open", name);
+    this.root = pressOnEnter(labRow("Open", this.list.root, label, open), open);
+  }
+
+  /** @param {{place: string, names: string[]}} files */
+  show({ place, names }) {
+    const heading = `${names.length ? "Files" : "No trees"} in ${place}`;
+    this.list.show(["", ...names].map((name) => [name, name || heading]));
+  }
+}
+
 export class SaveForm {
   /** @param {Send} send */
   constructor(send) {
     const name = labInput(18, "tree.json");
+    this.name = name;
+    this.opened = "";
     const save = button("Save", () => send("save", name.value, false));
     this.replace = button("Replace it", () => send("save", name.value, true));
     // Consent was for the name that was refused.
-    name.addEventListener("input", () => this.offerToReplace(false));
-    const hint = ".json keeps the tree; .png, .svg, .pdf, .md and .html export its solution.";
+    name.addEventListener("input", () => {
+      this.replace.hidden = true;
+    });
+    const hint = "Use .json for the tree, or .png, .svg, .pdf, .md or .html for its solution.";
     const parts = [element("label", {}, "File name", name), save, this.replace];
     this.root = labRow("Save", ...parts, element("span", { class: "ttt-lab-hint" }, hint));
     pressOnEnter(this.root, save);
   }
 
-  /** @param {boolean} offered */
-  offerToReplace(offered) {
-    this.replace.hidden = !offered;
+  /** @param {import("./link.js").State} state */
+  show({ mayReplace, opened }) {
+    this.replace.hidden = mayReplace !== this.name.value.trim();
+    if (opened !== this.opened && /\.json$/i.test(opened)) this.name.value = opened;
+    this.opened = opened;
   }
 }
 
@@ -98,103 +120,53 @@ export class ConventionsForm {
   }
 }
 
-export class NodeForm {
-  /** @param {Send} send */
-  constructor(send) {
-    const player = new Menu("Player");
-    player.show(Object.entries({ max: "MAX", min: "MIN", chance: "Chance" }));
-    this.value = labInput(4);
-    /** @type {Record<string, HTMLInputElement | HTMLSelectElement>} */
-    this.inputs = {
-      value: this.value,
-      name: labInput(5),
-      move: labInput(5),
-      player: player.root,
-      probabilities: labInput(9),
-    };
-    const words = ["Score", "Name", "Move", "", "Probabilities"];
-    this.labels = Object.entries(this.inputs).map(([field, input], index) => {
-      input.addEventListener("change", () => send("field", field, input.value));
-      return element("label", {}, words[index], input);
-    });
-    this.buttons = {
-      add: button("Add child", () => send("add")),
-      remove: button("Remove", () => send("remove")),
-      left: button("‹ Left", () => send("shift", -1), "Move left"),
-      right: button("Right ›", () => send("shift", 1), "Move right"),
-    };
-    this.title = element("strong", { "aria-live": "polite" });
-    const shape = element("div", { class: "ttt-controls" }, ...Object.values(this.buttons));
-    this.root = labRow("Selected node", this.title, ...this.labels, shape);
-    /** @type {NodeFields | null} */
-    this.node = null;
+/** Typing that Python has not been told of. It is told after a pause, or sooner by `flush`. */
+export class Untold {
+  /** @param {() => void} tell */
+  constructor(tell) {
+    this.tell = tell;
+    this.timer = 0;
   }
 
-  /** @param {NodeFields | null} node */
-  show(node) {
-    const before = this.node;
-    this.node = node;
-    this.root.hidden = !node;
-    if (!node) return;
-    this.title.textContent = node.title;
-    /** @type {Text} */ (this.labels[0].firstChild).data = node.isLeaf ? "Score" : "Estimate";
-    for (const [index, [field, input]] of Object.entries(this.inputs).entries()) {
-      this.labels[index].hidden = !(field in node.fields);
-      const isSame = before?.state === node.state && before.fields[field] === node.fields[field];
-      if (!isSame || input !== document.activeElement) input.value = node.fields[field] ?? "";
-    }
-    for (const [name, control] of Object.entries(this.buttons)) {
-      enable(control, node.can[name] ?? true);
-    }
+  start() {
+    this.cancel();
+    this.timer = window.setTimeout(() => this.flush(), PAUSE_MS);
   }
 
-  focus() {
-    const first = /** @type {HTMLInputElement} */ (
-      this.node?.isLeaf ? this.value : this.inputs.name
-    );
-    first.focus({ preventScroll: true });
-    first.select();
+  cancel() {
+    clearTimeout(this.timer);
+    this.timer = 0;
+  }
+
+  flush() {
+    if (!this.timer) return;
+    this.cancel();
+    this.tell();
   }
 }
 
-/** The text box. It tells Python after a pause, and is never overwritten by its own echo. */
+/** The text box. Nothing overwrites it until Python has answered all that was typed. */
 export class TreeText {
-  /** @param {(text: string) => void} onTyped */
-  constructor(onTyped) {
-    this.onTyped = onTyped;
-    this.timer = 0;
-    this.rewrites = -1;
+  /** @param {Send} send */
+  constructor(send) {
     this.root = element("textarea", {
       "aria-label": "Tree as text",
       placeholder: "Paste or type a tree, such as [[3, 5], [2, 9]]",
       spellcheck: "false",
       autocapitalize: "off",
     });
-    this.root.addEventListener("input", () => {
-      clearTimeout(this.timer);
-      this.timer = window.setTimeout(() => this.flush(), PAUSE_MS);
-    });
-    this.root.addEventListener("blur", () => this.flush());
+    this.typing = new Untold(() => send("type", this.root.value));
+    this.root.addEventListener("input", () => this.typing.start());
+    this.root.addEventListener("blur", () => this.typing.flush());
   }
 
-  flush() {
-    if (!this.timer) return;
-    clearTimeout(this.timer);
-    this.timer = 0;
-    this.onTyped(this.root.value);
+  /** @param {string} text */
+  show(text) {
+    if (!this.typing.timer && this.root.value !== text) this.root.value = text;
   }
 
-  /**
-   * @param {string} text
-   * @param {number} rewrites How often something other than typing has changed the text.
-   * @param {number} mostRows
-   */
-  show(text, rewrites, mostRows) {
-    const isTyping = this.timer || this.root === document.activeElement;
-    if ((rewrites !== this.rewrites || !isTyping) && this.root.value !== text) {
-      this.root.value = text;
-    }
-    this.rewrites = rewrites;
-    this.root.rows = Math.max(3, text.split("\n", mostRows).length);
+  /** @param {number} most */
+  fitRows(most) {
+    this.root.rows = Math.max(3, this.root.value.split("\n", most).length);
   }
 }

@@ -1,15 +1,29 @@
 // A tree's editor. It draws what presenters/tree_lab.py decides, and sends it each action.
 
 import { button, element, enable, Menu, noteLines, useKeys, widgetRoot } from "./dom.js";
-import { ConventionsForm, labRow, NodeForm, randomForm, SaveForm, TreeText } from "./lab_forms.js";
+import { ConventionsForm, labRow, OpenForm, randomForm, SaveForm, TreeText } from "./lab_forms.js";
+import { NodeForm } from "./node_form.js";
 import { Picture } from "./painter.js";
 import { LinkedStepper } from "./stepper.js";
 
 const TABS = { tree: "Solved tree", steps: "Step through", solution: "Worked solution" };
 const HINTS = {
-  editable: "To edit, click a node, or use the arrow keys on the tree and press Enter.",
-  folded: "This tree is too large to draw whole, so edit its text.",
+  editable: {
+    "ttt-for-mouse": "To edit, click a node and type, or use the arrow keys on the tree.",
+    "ttt-for-touch": "To edit, tap a node.",
+  },
+  folded: { "": "This tree is too large to draw whole, so edit its text." },
 };
+const CLICK_MS = 50; // A touch screen's click comes a little after the release.
+
+/**
+ * A live region speaks each time that it is written to.
+ * @param {HTMLElement} region
+ * @param {string} words
+ */
+function showWords(region, words) {
+  if (region.textContent !== words) region.textContent = words;
+}
 
 /**
  * @param {Record<string, HTMLElement>} drawers Rows that open one at a time, by label.
@@ -39,42 +53,57 @@ export class TreeLabView {
   /** @param {import("./link.js").Link} link */
   constructor(link) {
     this.link = link;
-    /** @type {import("./link.js").Link["send"]} */
-    this.send = (action, ...values) => {
-      this.text.flush();
-      return link.send(action, ...values);
-    };
+    /** @type {Promise<void> | null} The answer to the user's last action, until it comes. */
+    this.awaited = null;
+    /** @type {AbortController | null} While a button or a finger is down. */
+    this.press = null;
+    /** @type {import("./node_form.js").NodeFields[]} Those of the picture, by state. */
+    this.nodes = [];
+    /** @type {number | null} A node's key. */
+    this.selected = null;
+    /** @type {import("./link.js").State} */
+    this.shown = {};
     /** @type {TreeText} */
-    this.text = new TreeText((text) => this.send("type", text));
+    this.text = new TreeText(this.send);
     this.alert = element("div", { class: "ttt-lab-alert", role: "alert" });
     this.note = element("div", { class: "ttt-lab-note", "aria-live": "polite" });
-    this.reading = element("div", { class: "ttt-lab-reading", "aria-live": "polite" });
+    this.understood = element("div", { class: "ttt-lab-understood", "aria-live": "polite" });
+    this.notes = element("div", { "aria-live": "polite" });
+    const firstLine = element("div", { class: "ttt-lab-bar" }, this.understood, this.note);
+    this.reading = element("div", { class: "ttt-lab-reading" }, firstLine, this.notes);
+    // These are below the picture, so that they do not move it between two clicks.
+    this.refusals = element("div", { class: "ttt-lab-alert", "aria-live": "assertive" });
+    this.loss = element("div", { class: "ttt-lab-note", "aria-live": "polite" });
     this.undo = button("Undo", () => this.send("undo"));
     this.redo = button("Redo", () => this.send("redo"));
+    this.opening = new OpenForm(this.send);
     this.saving = new SaveForm(this.send);
     this.conventions = new ConventionsForm(this.send);
     this.form = new NodeForm(this.send);
     this.tabs = Object.entries(TABS).map(([tab, label]) =>
       button(label, () => this.send("tab", tab)),
     );
-    this.picture = new Picture((node) => this.select(node));
+    this.picture = new Picture((state) => this.pick(state));
     const focusable = { role: "group", tabindex: "0" };
     this.canvas = element(
       "div",
       { class: "ttt-lab-canvas", "aria-label": "Tree to edit", ...focusable },
       this.picture.root,
     );
+    this.canvas.addEventListener("pointerdown", (event) => this.selectEarly(event));
     useKeys(this.canvas, (event) => this.actionFor(event));
     useKeys(this.form.root, ({ key }) => (key === "Escape" ? () => this.canvas.focus() : null));
     this.answer = element("div", { class: "ttt-sentence", role: "status" });
     this.hint = element("div", { class: "ttt-lab-hint" });
     this.solved = element("div", { class: "ttt-lab-solved" }, this.canvas, this.answer);
-    this.solved.append(this.form.root, this.hint);
+    this.solved.append(this.form.root, this.hint, this.refusals, this.loss);
+    useKeys(this.solved, (event) => this.typingFor(event));
     const named = { class: "ttt-lab-solution", "aria-label": "Worked solution", ...focusable };
     this.solution = element("div", named);
     this.card = widgetRoot("ttt-lab ttt-card", "Tree lab");
     const stepper = link.part("stepper", LinkedStepper);
     this.root = element("div", { class: "ttt ttt-stack" }, this.card, stepper);
+    this.root.addEventListener("pointerdown", (event) => this.holdStill(event), true);
     this.assemble(link.state.menus.example);
     link.measure(this.reading); // It is as wide as the picture, and on show under every tab.
   }
@@ -89,19 +118,24 @@ export class TreeLabView {
     examples.addEventListener("blur", () => {
       examples.value = "";
     });
-    const drawers = { "Random…": randomForm(this.send), "Save…": this.saving.root };
+    const drawers = {
+      "Random…": randomForm(this.send),
+      "Open…": this.opening.root,
+      "Save…": this.saving.root,
+    };
+    const [random, open, save] = drawerButtons(drawers, this.tabs);
+    open.addEventListener("click", () => this.opening.root.hidden || this.send("list"));
     const swap = button("Swap MAX and MIN", () => this.send("swap"));
     const tools = element(
       "div",
       { class: "ttt-lab-tools" },
-      labRow("Trees", examples, ...drawerButtons(drawers, this.tabs)),
-      labRow("Changes", swap, this.undo, this.redo),
+      labRow("Trees", examples, random, open, save),
+      labRow("Changes", swap, labRow("History", this.undo, this.redo)),
     );
     this.card.append(
       element("div", { class: "ttt-lab-top" }, this.text.root, tools),
       ...Object.values(drawers),
       this.alert,
-      this.note,
       this.reading,
       element("div", { class: "ttt-lab-bar" }, labRow("View", ...this.tabs), this.conventions.root),
       this.solved,
@@ -109,32 +143,132 @@ export class TreeLabView {
     );
   }
 
+  /**
+   * What the user did, after any typing that came before it.
+   * @type {import("./lab_forms.js").Send}
+   */
+  send = async (action, ...values) => {
+    this.text.typing.flush();
+    const asked = this.link.send(action, ...values);
+    this.awaited = asked;
+    await asked;
+    if (this.awaited !== asked) return;
+    this.awaited = null;
+    this.show(this.link.state);
+  };
+
+  /**
+   * A press makes a field send its text, and the answer must not move what is being pressed.
+   * @param {PointerEvent} event
+   */
+  holdStill({ button, target }) {
+    // A menu's list and a context menu swallow the release.
+    if (button || /** @type {Element} */ (target).closest("select")) return;
+    const press = new AbortController();
+    this.press = press;
+    const release = () => {
+      press.abort();
+      setTimeout(() => {
+        if (this.press !== press) return;
+        this.press = null;
+        this.show(this.link.state);
+      }, CLICK_MS);
+    };
+    for (const end of ["pointerup", "pointercancel"]) {
+      window.addEventListener(end, release, { capture: true, signal: press.signal });
+    }
+  }
+
+  /**
+   * A mouse selects as it goes down, since the other hand may type before it comes up.
+   * @param {PointerEvent} event
+   */
+  selectEarly({ button, pointerType, target }) {
+    const shape = /** @type {Element} */ (target);
+    if (button || pointerType !== "mouse" || !shape.closest("svg")) return;
+    const state = shape.closest("[data-target]")?.getAttribute("data-target");
+    this.select(state ? this.nodes[Number(state)].key : null);
+  }
+
   /** @param {number} state Of a clicked node. A leaf's score can then be typed at once. */
-  async select(state) {
-    if (!this.link.state.isEditable) return;
-    await this.send("select", state);
-    if (this.form.node?.state === state && this.form.node.isLeaf) this.form.focus();
+  pick(state) {
+    this.select(this.nodes[state]?.key ?? null);
+    if (this.form.node?.isLeaf) this.form.focus();
+  }
+
+  /** @param {number | null} key It does not wait for Python, so neither need the user. */
+  select(key) {
+    if (key === this.selected) return;
+    this.form.flush();
+    this.selected = key;
+    this.send("select", key);
+    this.showSelected();
   }
 
   /** @param {KeyboardEvent} event */
   actionFor({ key, altKey, shiftKey, ctrlKey, metaKey }) {
-    if (!this.link.state.isEditable || altKey || shiftKey) return null;
+    const { node } = this.form;
+    if (!this.nodes.length || altKey || shiftKey) return null;
     if (ctrlKey || metaKey) return key === "z" ? () => this.send("undo") : null;
-    if (key.startsWith("Arrow")) return () => this.send("walk", key.slice(5).toLowerCase());
-    if (key === "Enter" && this.form.node) return () => this.form.focus();
-    if (key === "Delete") return () => this.send("remove");
-    return key === "Escape" ? () => this.send("select", null) : null;
+    if (key.startsWith("Arrow")) {
+      const way = key.slice(5).toLowerCase();
+      return () => this.select(node ? (node.ways[way] ?? node.key) : this.nodes[0].key);
+    }
+    if (!node) return null;
+    if (key === "Enter") return () => this.form.focus();
+    if (key === "Delete") return () => this.form.act("remove");
+    return key === "Escape" ? () => this.select(null) : null;
+  }
+
+  /**
+   * A letter or a digit outside the fields starts a score or a name. It is never the page's.
+   * @param {KeyboardEvent} event
+   */
+  typingFor({ key, target, altKey, ctrlKey, metaKey }) {
+    const isField = /** @type {Element} */ (target).matches("input, select");
+    if (isField || !/^\S$/u.test(key) || altKey || ctrlKey || metaKey) return null;
+    return () => this.form.node && this.form.focus(key);
+  }
+
+  showSelected() {
+    const hadFocus = this.form.root.contains(document.activeElement);
+    const state = this.nodes.findIndex(({ key }) => key === this.selected);
+    this.form.show(this.nodes[state] ?? null);
+    if (hadFocus && !document.activeElement?.closest(".ttt-lab :not([hidden] *)")) {
+      this.canvas.focus({ preventScroll: true });
+    }
+    this.hint.hidden = Boolean(this.form.node);
+    // Until Python has drawn the halo, an outline stands in for it.
+    const isAhead = this.selected !== this.shown.selected;
+    this.canvas.classList.toggle("ttt-lab-ahead", isAhead);
+    this.canvas.querySelector(".ttt-lab-chosen")?.classList.remove("ttt-lab-chosen");
+    const mark = isAhead ? this.canvas.querySelector(`[data-target="${state}"]`) : null;
+    mark?.classList.add("ttt-lab-chosen");
   }
 
   /** @param {import("./link.js").State} state */
   show(state) {
-    this.text.show(state.text, state.rewrites, state.tab === "steps" ? 3 : 6);
+    if (this.press) return;
+    // Until Python has caught up, the user's own text and selection are the newer.
+    if (!this.awaited) {
+      this.text.show(state.text);
+      if (!this.form.open) this.selected = state.selected;
+    }
+    // While nodes are being edited, what stands above the picture keeps its height.
+    const isEditing = this.selected !== null && state.tab === "tree";
+    this.reading.style.minHeight = isEditing
+      ? `${this.reading.getBoundingClientRect().height}px`
+      : "";
+    if (!isEditing) this.text.fitRows(state.tab === "steps" ? 3 : 6);
     this.text.root.setAttribute("aria-invalid", String(Boolean(state.fault)));
-    this.alert.textContent = state.error ?? state.fault;
-    this.note.textContent = state.note ?? "";
-    const understood = element("div", { class: "ttt-lab-understood" }, state.understood);
-    this.reading.replaceChildren(understood, ...noteLines(state.notes));
-    this.saving.offerToReplace(Boolean(state.mayReplace));
+    showWords(this.alert, state.error ?? state.fault);
+    showWords(this.note, state.note ?? "");
+    showWords(this.refusals, state.refusals.join("\n"));
+    showWords(this.loss, state.loss);
+    showWords(this.understood, state.understood);
+    this.notes.replaceChildren(...noteLines(state.notes));
+    this.opening.show(state.files);
+    this.saving.show(state);
     enable(this.undo, state.canUndo);
     enable(this.redo, state.canRedo);
     this.conventions.show(state);
@@ -144,11 +278,17 @@ export class TreeLabView {
     }
     this.solved.hidden = state.tab !== "tree";
     this.solution.hidden = state.tab !== "solution";
-    this.solution.textContent = state.solution;
-    if (state.picture) this.picture.show(state.picture, state.picture.scene, state.answer);
+    showWords(this.solution, state.solution);
+    if (state.picture && state !== this.shown) {
+      this.picture.show(state.picture, state.picture.scene, state.answer);
+    }
     this.answer.replaceChildren(`${state.answer} `, element("span", {}, state.counts));
-    this.form.show(state.node);
-    this.hint.hidden = Boolean(state.node);
-    this.hint.textContent = state.isEditable ? HINTS.editable : HINTS.folded;
+    const hints = state.isEditable ? HINTS.editable : HINTS.folded;
+    this.hint.replaceChildren(
+      ...Object.entries(hints).map(([kind, words]) => element("span", { class: kind }, words)),
+    );
+    this.nodes = state.nodes;
+    this.shown = state;
+    this.showSelected();
   }
 }

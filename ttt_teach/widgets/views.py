@@ -1,14 +1,10 @@
-"""The other views in a notebook, and the files that it saves for TreeLab."""
+"""The other views in a notebook."""
 
-import os
-from pathlib import Path
 from typing import Any
 
 from ttt_teach.checker.report import Report
 from ttt_teach.errors import InputError, flag
-from ttt_teach.exports.exporting import KINDS, export, kind_of
-from ttt_teach.formats.files import FileName, as_path
-from ttt_teach.formats.saved import save_tree
+from ttt_teach.formats.files import FileName
 from ttt_teach.games.tree import Tree
 from ttt_teach.play.series import HUMAN
 from ttt_teach.practice.key import problem_conventions
@@ -18,9 +14,9 @@ from ttt_teach.presenters.practice import PracticePresenter
 from ttt_teach.presenters.predict import PredictPresenter
 from ttt_teach.presenters.report import ReportPresenter
 from ttt_teach.presenters.tree_lab import FileInTheWay, TreeLabPresenter
-from ttt_teach.search.conventions import Conventions
 from ttt_teach.trace.trace import Trace
 from ttt_teach.widgets.host import Host
+from ttt_teach.widgets.kernel_files import KernelFiles
 
 
 class Compare(Host[ComparePresenter]):
@@ -97,21 +93,27 @@ class Practice(Host[PracticePresenter]):
 class TreeLab(Host[TreeLabPresenter]):
     """An editor for a Tree, nested lists or text, which solves the tree as it changes.
 
-    The options are those that it starts with. A tree with chance nodes uses expectiminimax.
+    The options are those that it starts with. One that is left out is as the tree was saved, or
+    else as `alphabeta` has it. A tree with chance nodes uses expectiminimax.
     """
 
     def __init__(
         self,
         tree: object = None,
         *,
-        algorithm: str = "alphabeta",
-        prune_on_tie: bool = True,
-        fail_hard: bool = False,
-        right_to_left: bool = False,
+        algorithm: str | None = None,
+        prune_on_tie: bool | None = None,
+        fail_hard: bool | None = None,
+        right_to_left: bool | None = None,
     ) -> None:
-        conventions = Conventions(algorithm, prune_on_tie, fail_hard, right_to_left)
-        self._written: dict[Path, tuple[int, ...]] = {}  # Each file that it saved, with its stamp.
-        presenter = TreeLabPresenter(tree, conventions, self._write)
+        options = {
+            "algorithm": algorithm,
+            "prune_on_tie": prune_on_tie,
+            "fail_hard": fail_hard,
+            "right_to_left": right_to_left,
+        }
+        given = {name: choice for name, choice in options.items() if choice is not None}
+        presenter = TreeLabPresenter(tree, KernelFiles(), **given)
         super().__init__(presenter, "tree_lab.js", "TreeLabView")
 
     @property
@@ -130,37 +132,12 @@ class TreeLab(Host[TreeLabPresenter]):
         return self._presenter.editor.trace
 
     def save(self, path: FileName, *, overwrite: bool = False) -> None:
-        """Save the tree as .json, or export its search to any other kind of file.
+        """Save the tree and its conventions as .json, or export its search to another kind.
 
         Replacing a file that this lab did not write, or that has changed since, needs `overwrite`.
+        While the text has a mistake, nothing is saved.
         """
         try:
-            self._write(self.tree, self.trace, path, flag("overwrite", overwrite))
+            self._presenter.save(path, flag("overwrite", overwrite))
         except FileInTheWay as error:
             raise InputError(f"{error} Choose another name, or pass overwrite=True.") from None
-
-    def _write(self, tree: Tree, trace: Trace, path: FileName, overwrite: bool) -> None:
-        file = as_path(path)
-        is_tree = file.suffix.lower() == ".json"
-        if not is_tree and not kind_of(file):
-            raise InputError(
-                f"End the name in .json to save the tree, or in one of {', '.join(KINDS)} to "
-                "export its solution."
-            )
-        real = Path(os.path.realpath(file))
-        if (found := _stamp(real)) and found != self._written.get(real) and not overwrite:
-            raise FileInTheWay(f"{file} already exists.")
-        if is_tree:
-            save_tree(tree, path)
-        else:
-            export(trace, path)
-        self._written[real] = _stamp(real)
-
-
-def _stamp(file: Path) -> tuple[int, ...]:
-    """Changes whenever the file does. Empty if there is no file."""
-    try:
-        found = file.stat()
-    except OSError:
-        return ()
-    return found.st_ino, found.st_size, found.st_mtime_ns
