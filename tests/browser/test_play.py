@@ -56,7 +56,7 @@ def test_a_game_by_mouse_and_keys_then_the_search_behind_it(run_cells):
     area.get_by_label("O", exact=True).select_option(label="Medium")
     holds(area, 1, 1, "empty")
     expect(area).to_contain_text("Wins 0 · Draws 0 · Losses 1")
-    square(area, 1, 1).click()
+    square(area, 3, 3).click()  # The same spot so soon would count as a double click.
     press(area, "Why that move?")
     expect(area).to_contain_text("third rule fired: take the centre")
     press(area, "Reset score")
