@@ -101,14 +101,14 @@ def test_every_key_goes_to_the_node_that_was_clicked(student_with, kernel):
     with meanwhile():
         first, last = student.place_of(3), student.place_of(6)
         student.page.mouse.click(*first, delay=100)
-        student.type("1o")
+        student.type("o1")
         student.page.mouse.move(*last)
         student.page.mouse.down()
         student.type("1")  # Before the button is up.
         student.page.mouse.up()
         student.type("2")
     expect(student.text).to_have_value("[[0, 0], [0, 12]]")
-    expect(student.lab).to_contain_text("Child 1 of B: '1o' is not a number")
+    expect(student.lab).to_contain_text("Child 1 of B: 'o1' is not a number")
     expect(student.page.locator(".jp-Notebook .jp-Cell")).to_have_count(1)
     expect(student.page.locator(".jp-CodeCell")).to_have_count(1)
 
@@ -162,6 +162,9 @@ def test_a_double_click_or_a_held_key_removes_one_node(student_with):
             student.page.keyboard.up("Delete")
         student.catch_up()
         expect(student.text).to_have_value("[[2], [3]]")
+    student.double_click("Swap MAX and MIN")
+    student.catch_up()
+    expect(student.text).to_have_value("Root: MIN\n[[2], [3]]")
 
 
 def test_a_typo_is_neither_saved_nor_erased(student_with):
@@ -203,7 +206,7 @@ def test_a_saved_tree_opens_with_its_conventions(student_with):
     lab.get_by_label("Direction").select_option("left to right")
     student.text.fill("[1, 2, x]")
     student.catch_up()
-    student.press("Open…")
+    student.double_click("Open…")
     lab.get_by_label("Files to open").select_option("week.json")
     with student.with_busy_kernel():
         student.double_click("Open")
@@ -235,5 +238,9 @@ def test_every_control_is_in_reach_on_a_phone(student_with):
         student.lab.get_by_role("button", name=name).click(delay=100)
         student.catch_up()
         assert student.lab.locator(".ttt-lab").evaluate(OUTSIDE) == []
+    student.text.fill("[1, x]")
+    student.lab.get_by_role("button", name="Add child").click(delay=100)
+    expect(student.lab.get_by_role("alert")).to_contain_text("not changed")
+    expect(student.lab.get_by_role("alert")).to_be_in_viewport(ratio=0.9)
     card = student.lab.locator(".ttt-lab").bounding_box()
     assert card["x"] + card["width"] <= 360

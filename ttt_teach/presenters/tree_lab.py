@@ -62,7 +62,7 @@ class Files(Protocol):
 class TreeLabPresenter(Presenter):
     """An action names its node by a key, so it means the same however late it comes."""
 
-    perishable = ("remove",)  # A repeat would name the parent, which is selected by then.
+    perishable = ("remove", "swap")  # A repeat would take the parent too, or swap back.
 
     def __init__(self, tree: object, files: Files, **conventions: Any) -> None:
         super().__init__()

@@ -28,12 +28,13 @@ function showWords(region, words) {
 /**
  * @param {Record<string, HTMLElement>} drawers Rows that open one at a time, by label.
  * @param {HTMLElement[]} closers
+ * @param {{isRepeat: boolean}} hand A double click must not open a row and close it again.
  */
-function drawerButtons(drawers, closers) {
+function drawerButtons(drawers, closers, hand) {
   const rows = Object.values(drawers);
   const buttons = Object.entries(drawers).map(([label, row]) =>
     button(label, () => {
-      open(row.hidden ? row : null);
+      if (!hand.isRepeat) open(row.hidden ? row : null);
       row.querySelector("input")?.focus();
     }),
   );
@@ -123,7 +124,7 @@ export class TreeLabView {
       "Open…": this.opening.root,
       "Save…": this.saving.root,
     };
-    const [random, open, save] = drawerButtons(drawers, this.tabs);
+    const [random, open, save] = drawerButtons(drawers, this.tabs, this.link.channel.hand);
     open.addEventListener("click", () => this.opening.root.hidden || this.send("list"));
     const swap = button("Swap MAX and MIN", () => this.send("swap"));
     const tools = element(
@@ -155,6 +156,8 @@ export class TreeLabView {
     if (this.awaited !== asked) return;
     this.awaited = null;
     this.show(this.link.state);
+    const needsReading = this.link.state.error && !this.press && this.root.matches(":focus-within");
+    if (needsReading) this.alert.scrollIntoView({ block: "nearest" });
   };
 
   /**
