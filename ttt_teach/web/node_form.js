@@ -48,7 +48,8 @@ export class NodeForm {
     };
     this.title = element("strong", { "aria-live": "polite" });
     const shape = element("div", { class: "ttt-controls ttt-lab-shape" });
-    shape.append(...Object.values(this.buttons));
+    const { add, remove, left, right } = this.buttons;
+    shape.append(add, remove, labRow("Order", left, right));
     this.root = labRow("Selected node", this.title, ...this.labels, shape);
   }
 
