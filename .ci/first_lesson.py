@@ -20,6 +20,7 @@ from nbclient import NotebookClient
 import ttt_teach
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+NEWS_SETTINGS = "lab/api/settings/@jupyterlab/apputils-extension:notification"
 PATIENCE = 300  # Seconds.
 
 
@@ -38,10 +39,13 @@ def opening_lesson(command: list[str], runtime: Path) -> Path:
             browser.addheaders = [("Authorization", f"token {token}")]
             with browser.open(about["url"], timeout=PATIENCE) as page:
                 opened, html = urllib.parse.urlsplit(page.url).path, page.read().decode()
+            with browser.open(about["url"] + NEWS_SETTINGS, timeout=PATIENCE) as settings:
+                news = json.load(settings)["schema"]["properties"]["fetchNews"]["default"]
         finally:
             server.terminate()
     assert opened.endswith("/00_start_here.ipynb"), f"It opens on {opened}."
-    for extension in ("anywidget", "@jupyter-widgets/jupyterlab-manager"):
+    assert news == "false", "Jupyter's news prompt would cover the lesson."
+    for extension in ("anywidget", "@jupyter-widgets/jupyterlab-manager", "ttt-teach"):
         assert f'"name": "{extension}"' in html, f"JupyterLab does not load {extension}."
     return Path(about["root_dir"], opened.removeprefix("/lab/tree/"))
 
@@ -59,6 +63,6 @@ def run(lesson: Path) -> None:
 
 if __name__ == "__main__":
     assert os.geteuid() != 0, "This must not run as root."
-    assert Path(ttt_teach.__file__).is_relative_to(sys.prefix), f"Found {ttt_teach.__file__}."
+    assert Path(ttt_teach.__file__).is_relative_to(Path.home()), f"Found {ttt_teach.__file__}."
     with tempfile.TemporaryDirectory() as folder:
         run(opening_lesson(sys.argv[1:], Path(folder)))

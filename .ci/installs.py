@@ -2,10 +2,13 @@
 
 Usage: python3 .ci/installs.py [PYTHON...]   with uv on PATH
 
-It installs from a built wheel and from a git URL on each Python (by default 3.11 and the newest
-one installed), and then from binder/ as repo2docker would.
+It types the README's first command, with the system's own Python. Then it installs from a built
+wheel and from a git URL on each Python (by default 3.11 and the newest one installed), and from
+binder/ as repo2docker would.
 """
 
+import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -20,7 +23,8 @@ from learner import Learner, pythons
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 OLDEST = (3, 11)
-SHIPPED = {".py", ".pyi", ".js", ".css", ".html", ".toml", ".ipynb", ".md", ".typed"}
+SHIPPED = {".py", ".pyi", ".js", ".css", ".html", ".json", ".toml", ".ipynb", ".md", ".typed"}
+DEVELOPMENT_TOOLS = {"hypothesis", "mypy", "playwright", "pytest", "ruff", "uv"}
 BEGAN = time.monotonic()
 
 
@@ -55,6 +59,20 @@ def check_archives(wheel: Path, sdist: Path, sources: set[str]) -> None:
     if found := [f"{fault}: {sorted(names)}" for fault, names in faults.items() if names]:
         raise SystemExit("\n".join(found))
     passed(f"the wheel holds {len(in_wheel)} files, {len(lessons)} of them lessons")
+
+
+def check_readme(learner: Learner) -> None:
+    learner.run("git", "clone", "source", "clone")
+    clone = learner.home / "clone"
+    command = re.findall(r"```sh\n(.*)\n", (clone / "README.md").read_text("utf-8"))[0]
+    setup, _, start = command.rpartition(" && ")
+    learner.run("sh", "-c", setup, cwd=clone)
+    learner.run(".venv/bin/python", ".ci/first_lesson.py", *shlex.split(start), cwd=clone)
+    packages = {found.name.split("-")[0] for found in clone.glob(".venv/lib/*/*/*.dist-info")}
+    if "jupyterlab" not in packages or packages & DEVELOPMENT_TOOLS:
+        raise SystemExit(f"The README's first command installed {sorted(packages)}.")
+    size = sum(file.lstat().st_size for file in (clone / ".venv").rglob("*") if file.is_file())
+    passed(f"the README's first command: {len(packages)} packages, {size / 1e6:.0f} MB")
 
 
 def check_install(learner: Learner, python: Path, sources: dict[str, str]) -> None:
@@ -111,6 +129,7 @@ def main(home: Path, named: list[Path]) -> None:
     git = ["git", "-C", "source", "-c", "user.name=ci", "-c", "user.email=ci@localhost"]
     for step in (["init"], ["add", "--all"], ["commit", "--message", "Snapshot"]):
         learner.run(*git, *step)
+    check_readme(learner)
     origins = {"a wheel": str(wheel), "a git URL": f"git+{(home / 'source').as_uri()}"}
     for python in chosen:
         check_install(learner, usable[python], origins)

@@ -42,6 +42,11 @@ def test_commands(page, tmp_path):
         assert done.returncode == 0, (arguments, done.stderr)
 
 
+def test_ci_runs_the_readmes_test_command():
+    (command,) = re.findall(r".* pytest.*", blocks(PAGES[0], "sh"))
+    assert f" {command}\n" in (ROOT / ".ci/run").read_text("utf-8")
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
