@@ -56,6 +56,7 @@ export class TreeLabView {
     this.link = link;
     /** @type {Promise<void> | null} The answer to the user's last action, until it comes. */
     this.awaited = null;
+    this.isAnswerNew = false;
     /** @type {AbortController | null} While a button or a finger is down. */
     this.press = null;
     /** @type {import("./node_form.js").NodeFields[]} Those of the picture, by state. */
@@ -155,9 +156,8 @@ export class TreeLabView {
     await asked;
     if (this.awaited !== asked) return;
     this.awaited = null;
+    this.isAnswerNew = true;
     this.show(this.link.state);
-    const needsReading = this.link.state.error && !this.press && this.root.matches(":focus-within");
-    if (needsReading) this.alert.scrollIntoView({ block: "nearest" });
   };
 
   /**
@@ -293,5 +293,9 @@ export class TreeLabView {
     this.nodes = state.nodes;
     this.shown = state;
     this.showSelected();
+    if (this.isAnswerNew && state.error && this.root.matches(":focus-within")) {
+      this.alert.scrollIntoView({ block: "nearest" });
+    }
+    this.isAnswerNew = false;
   }
 }
