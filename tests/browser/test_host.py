@@ -8,7 +8,7 @@ BUSY = "import os, time\nwhile not os.path.exists('free'): time.sleep(0.05)"
 START = """(code) => { window.jupyterapp.shell.currentWidget.sessionContext.session.kernel
     .requestExecute({ code }) }"""
 BOXED = """import ipywidgets
-stepper = Stepper(minimax([[leaf, leaf + 1] for leaf in range(100, 116, 2)]))
+stepper = Stepper(minimax(TicTacToe("XO.XO...."), depth=2))
 widths = []
 stepper.observe(lambda change: widths.append(change["new"][""]["width"]), "_states")
 box = ipywidgets.HBox([stepper])
@@ -23,6 +23,7 @@ def test_late_clicks_a_busy_kernel_and_a_narrowing_box(run_cells, server):
         for column in 1, 2, 3:
             area.get_by_role("button", name=f"Column {column}").click(delay=100)
         expect(area.get_by_text("Waiting for Python")).to_be_visible()
+        expect(area.get_by_role("status")).to_contain_text("until Python answers")
     finally:
         (server.folder / "free").touch()
     notebook.python("pass")  # The kernel has answered the clicks.
@@ -32,9 +33,9 @@ def test_late_clicks_a_busy_kernel_and_a_narrowing_box(run_cells, server):
     area = notebook.output(1)
     tree = area.get_by_role("img", name="The search tree")
     press(area, "Next step")
-    expect(tree).to_contain_text("115")
+    expect(tree).not_to_contain_text("nodes")  # The key of a folded tree.
     notebook.python("box.layout.width = '400px'")
-    expect(tree).not_to_contain_text("115")
+    expect(tree).to_contain_text("nodes")
     expect(area.get_by_role("slider", name="Step")).to_have_value("1")
     expect(area.get_by_role("button", name="Next step")).to_be_focused()
     press(area, "Last step")

@@ -79,7 +79,7 @@ def test_two_clicks_move_a_piece_and_capture():
     buttons = table.view()["board"]["buttons"]
     assert [cell for cell, name in enumerate(buttons) if name.endswith("marked")] == [3, 4]
     assert table.click(4) == [(0, 4)]
-    with pytest.raises(InputError, match="Click a piece that can move"):
+    with pytest.raises(InputError, match="Choose a piece that can move"):
         table.click(1)
 
 

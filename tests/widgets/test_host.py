@@ -58,10 +58,14 @@ def test_the_human_move_is_shown_while_the_computer_thinks():
     assert said[0].endswith("is thinking…") and "Your turn" in said[1]
 
 
-def test_a_stepper_folds_a_tree_that_is_too_wide_and_keeps_its_step():
-    stepper = Stepper(minimax([[leaf, leaf + 1] for leaf in range(100, 116, 2)]), step=3)
+@pytest.mark.parametrize(
+    ("game", "folds"),
+    [(TicTacToe("XO.XO...."), True), ([[leaf, leaf + 1] for leaf in range(100, 116, 2)], False)],
+)
+def test_a_narrow_stepper_folds_a_game_but_not_a_typed_tree(game, folds):
+    stepper = Stepper(minimax(game, depth=2), step=3)
     assert act(stepper, "resize", 1200)["page"]["frames"]["tree"][0][0] > 600
-    assert act(stepper, "resize", 320)["page"]["frames"]["tree"][0][0] <= 560
+    assert (act(stepper, "resize", 320)["page"]["frames"]["tree"][0][0] < 400) == folds
     assert stepper.step == 3
 
 

@@ -44,7 +44,7 @@ async def wall_page() -> HTMLResponse:
 
 @router.get("/search", include_in_schema=False)
 async def search_page() -> HTMLResponse:
-    styles = "stepper.css", "page.css", "room.css"
+    styles = "picture.css", "stepper.css", "page.css", "room.css"
     return _page("The search", "ttt-page ttt-search", "room_search.js", *styles)
 
 

@@ -7,8 +7,6 @@ from ttt_teach.scenes.comparison import Comparison
 from ttt_teach.scenes.scene import Scene, packed
 from ttt_teach.trace.trace import Trace
 
-_NARROWEST = 700  # The table of four searches needs this much, and scrolls in less.
-
 
 class ComparePresenter(Presenter):
     perishable = ("open", "up")
@@ -20,7 +18,7 @@ class ComparePresenter(Presenter):
 
     def _lay_out(self) -> None:
         old = self._comparison
-        self._comparison = Comparison(old.traces, max(_NARROWEST, self.width))
+        self._comparison = Comparison(old.traces, self.width)
         self._comparison.line = old.line
 
     def _actions(self) -> Actions:

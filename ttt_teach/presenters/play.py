@@ -195,7 +195,7 @@ class _Panel:
         self.lines, trace = self._review() if self.topic == "review" else self._why()
         self.has_search = trace is not None
         if trace:
-            self.lines.append("Step through the search, or press Last for its result.")
+            self.lines.append("Press Last for the search's result.")
             self.stepper.keep_or_load(trace)
 
     def _why(self) -> tuple[list[str], Trace | None]:

@@ -102,7 +102,7 @@ class PracticePresenter(Presenter):
             "choices": list(attempt.choices),
             "reply": attempt.reply._asdict(),
             "entersCheck": MOVE not in attempt.controls,
-            "keys": _keys(attempt),
+            **_hints(attempt),
             "call": "" if self.seed is None else self._recipe.call(self.seed, self._mode),
             "isFinished": attempt.is_finished,
             "canStep": attempt.step is not None,
@@ -133,13 +133,16 @@ def _given_tree(tree: object, constraints: dict[str, Any]) -> Tree:
     return tree
 
 
-def _keys(attempt: Attempt) -> str:
-    is_exam = MOVE in attempt.controls
-    keys = ["Enter: next box" if is_exam else "Tab: next box · Enter: check"]
-    if attempt.key.conventions.prunes:
-        keys.append("type inf for ∞")
-        keys += ["<= for ≤", "cut: click an edge, or Space on its ring"] if is_exam else []
-    return " · ".join(keys)
+def _hints(attempt: Attempt) -> dict[str, str]:
+    """How to answer with a keyboard and mouse, and on a touch screen."""
+    is_exam, prunes = MOVE in attempt.controls, attempt.key.conventions.prunes
+    typing = ["type inf for ∞", *(["<= for ≤"] if is_exam else [])] if prunes else []
+    keys = ["Enter: next box" if is_exam else "Tab: next box · Enter: check", *typing]
+    taps = ["Tap a box to answer", *typing]
+    if is_exam and prunes:
+        keys.append("cut: click an edge, or Space on its ring")
+        taps.append("tap a ring to cut its edge")
+    return {"keys": " · ".join(keys), "taps": " · ".join(taps)}
 
 
 def _control(attempt: Attempt, field: Field, cut_above: set[int]) -> Json:

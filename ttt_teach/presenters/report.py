@@ -20,7 +20,7 @@ class ReportPresenter(Presenter):
         self.steppers: dict[str, StepperPresenter] = {}
         if self._trace and reference and self._trace.nodes > 1:
             self._parting = (0, 0) if report.passed else parting_steps(self._trace, reference)
-            yours = StepperPresenter(self.width // 2)
+            yours = StepperPresenter(self.width // 2, adapt=_as_own)
             correct = StepperPresenter(self.width // 2, adapt=_as_reference)
             yours.load(self._trace, self._parting[0])
             correct.load(reference, self._parting[1])
@@ -57,6 +57,10 @@ class ReportPresenter(Presenter):
 
     def summary(self) -> str:
         return self._card.description()
+
+
+def _as_own(frames: Frames) -> None:
+    frames.needs_panel = bool(frames.source)
 
 
 def _as_reference(frames: Frames) -> None:

@@ -9,15 +9,11 @@ from ttt_teach.trace.monte_carlo import MonteCarlo
 from ttt_teach.trace.trace import Trace, step_index
 
 PAGE_SIZE = 32
-_NARROWEST = 430  # With less room a folded tree would scroll too, so folding gains nothing.
+_SQUEEZE = 1.16  # A picture this much wider than its view shrinks to fit, with text of 12 pixels.
 
 
 class StepperPresenter(Presenter):
-    """It has a search once `load` has given it one.
-
-    A tree up to `overflow` pixels wider than the view scrolls, and a wider one is folded.
-    `adapt` changes what the frames show around the tree.
-    """
+    """It has a search once `load` has given it one. `adapt` changes what surrounds the tree."""
 
     perishable = ("page", "step")
 
@@ -25,11 +21,10 @@ class StepperPresenter(Presenter):
         self,
         width: int = FULL_WIDTH,
         *,
-        overflow: int = 0,
         adapt: Callable[[Frames], None] = lambda frames: None,
     ) -> None:
         super().__init__(width)
-        self._overflow, self._adapt = overflow, adapt
+        self._adapt = adapt
 
     def load(self, trace: Trace | MonteCarlo, step: int = 0) -> None:
         frames = self._frames_of(trace)
@@ -50,7 +45,7 @@ class StepperPresenter(Presenter):
         self.refresh()
 
     def _frames_of(self, trace: Trace | MonteCarlo) -> Frames:
-        frames = frames_of(trace, "Stepper", max(_NARROWEST, self.width + self._overflow))
+        frames = frames_of(trace, "Stepper", round(self.width * _SQUEEZE))
         self._adapt(frames)
         return frames
 

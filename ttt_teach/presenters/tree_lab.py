@@ -30,7 +30,6 @@ from ttt_teach.trace.trace import Trace
 _TREE_FILE = re.compile(r"(?i)[^.].*\.(?:json|txt|tree|test|mmd|csv)")
 _REPLACED = "Undo brings back the text that was here."
 _MOST_REFUSALS = 3
-_OVERFLOW = 600  # The stepper scrolls before it folds, to show the tree as it was just edited.
 _MENUS = {
     "example": [(name, name) for name in EXAMPLES],
     "algorithm": [(name, label) for name, (_, label) in SEARCHES.items()],
@@ -71,9 +70,7 @@ class TreeLabPresenter(Presenter):
         # By key and field. They outlast the next click, which is often what sent the field.
         self._refusals: dict[tuple[int, str], str] = {}
         # The lab shows the reader's notes itself.
-        self._stepper = StepperPresenter(
-            overflow=_OVERFLOW, adapt=lambda frames: setattr(frames, "notes", ())
-        )
+        self._stepper = StepperPresenter(adapt=lambda frames: setattr(frames, "notes", ()))
         self._lay_out()
         self._start_afresh()
         self.refresh()
@@ -240,9 +237,7 @@ class _SolvedTree:
         self.counts = counts(trace)
         self._whole: WholeTree | None
         try:
-            self._whole = WholeTree(trace, windows=True, max_nodes=MAX_WHOLE_NODES)
-            if self._whole.width > width:
-                self._whole = WholeTree(trace, windows=False, max_nodes=MAX_WHOLE_NODES)
+            self._whole = WholeTree(trace, MAX_WHOLE_NODES)
         except TooManyToDraw:
             self._whole = None
 

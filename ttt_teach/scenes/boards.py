@@ -285,10 +285,10 @@ class Tabletop:
         if len(fitting) == 1:
             return [paths[fitting[0]]]
         if boards.pieces_move:
-            raise InputError("Click a piece that can move, then a marked square.")
+            raise InputError("Choose a piece that can move, then a marked square.")
         if board.cells[button] == ".":  # Under gravity, this is the top of the column.
             advice = " Choose a move under the board." if self._named else ""
-            raise InputError(f"A click there makes no move.{advice}")
+            raise InputError(f"There is no move there.{advice}")
         raise InputError("That column is full." if boards.has_gravity else "That square is taken.")
 
     def _board_buttons(self) -> int:

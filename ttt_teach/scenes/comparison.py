@@ -27,6 +27,7 @@ from ttt_teach.scenes.search_tree import TreeAtStep, WholeTree
 from ttt_teach.trace.replay import Visit, own_label
 from ttt_teach.trace.trace import Trace, require_trace
 
+_NARROWEST = 700  # The table of four searches needs this much, and pans in less.
 MOST_TRACES = 4
 _GAP = 8
 _MOVE_COLUMN = 170
@@ -48,17 +49,10 @@ class Comparison:
         self.line: list[Action] = []  # The moves opened, from the root.
         self._game, self._root = traces[0].setup.game, traces[0].setup.state
         self._painter = node_painter(self._game, self._root)
-        self._width = width
-        self._column = self._width // min(len(traces), 2) - _GAP
-        views = [tree_view(trace, self._width) for trace in traces]
-        if not all(view.width <= self._column for view in views):
-            narrow = [tree_view(trace, self._column) for trace in traces]
-            views = narrow if all(isinstance(view, WholeTree) for view in narrow) else views
-        self._trees = [view for view in views if isinstance(view, WholeTree)]
-        self._is_whole = len(self._trees) == len(traces)
-        if self._is_whole and any(tree.omits_windows for tree in self._trees):
-            # α and β on one tree alone would look like a difference between the searches.
-            self._trees = [WholeTree(t, windows=False, max_nodes=MOST_NODES) for t in traces]
+        self._width = max(_NARROWEST, width)
+        self._column = min(width, self._width // min(len(traces), 2) - _GAP)
+        self._is_whole = all(isinstance(tree_view(t, self._width), WholeTree) for t in traces)
+        self._trees = [WholeTree(t, MOST_NODES, traces) for t in traces] if self._is_whole else []
 
     def pictures(self) -> list[tuple[Scene, str]]:
         """Each with its description."""
@@ -80,7 +74,7 @@ class Comparison:
 
     def where(self) -> str:
         if not self.line:
-            return "" if self._is_whole else "At the root. Click a move to open it."
+            return "" if self._is_whole else "At the root. Choose a move to open it."
         played = zip(self._states(), self.line, strict=False)
         return f"After {', then '.join(move_name(self._game, *each) for each in played)}."
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ttt_teach.errors import InputError
@@ -13,18 +14,20 @@ from ttt_teach.games.values import exact
 from ttt_teach.games.wrappers import drops_moves, notes
 from ttt_teach.notation import as_note, counted
 from ttt_teach.scenes.boards import board_scene
-from ttt_teach.scenes.layout import COMPACT_WIDTH, TooManyToDraw
+from ttt_teach.scenes.layout import TooManyToDraw
 from ttt_teach.scenes.mcts_tree import growth_view, ucb_text
-from ttt_teach.scenes.nodes import Arrival, role_shape
+from ttt_teach.scenes.nodes import Arrival, compact, role_shape
 from ttt_teach.scenes.number_line import NumberLine
 from ttt_teach.scenes.scene import Layer, Mark, Parts, Scene, text
-from ttt_teach.scenes.search_tree import FoldedTree, TreeAtStep, WholeTree
+from ttt_teach.scenes.search_tree import FoldedTree, TreeAtStep, WholeTree, window_labels
 from ttt_teach.trace.monte_carlo import PHASES, GrownNode, MonteCarlo, MonteCarloStep, rounded
 from ttt_teach.trace.negamax import MAX_LABELS
 from ttt_teach.trace.replay import Marks, Step, Visit
 from ttt_teach.trace.trace import Trace
 
-_MOST_HEIGHT = 440
+_MOST_HEIGHT = 480
+# The reader has a typed tree on paper, so it stays whole, and pans, up to this size.
+_LARGEST_TYPED_TREE = 1800, 620
 _KEPT_POSITIONS = 8192
 MOST_NODES = 150
 _SUM_COLUMNS = {"reward": 42, "+ bonus": 100, "= UCB": 157, "rival": 209}
@@ -39,6 +42,7 @@ class Frame(NamedTuple):
     marks: Marks  # In the source.
     position: Scene | str | None = None  # A board, or the state as text.
     windows: Scene | None = None
+    travel: tuple[str, str] | None = None  # "up" or "down" an edge, and the words that go.
 
 
 class Jump(NamedTuple):
@@ -54,6 +58,8 @@ class Frames(ABC):
     source: list[str]
     notes: Sequence[str] = ()
     jumps: tuple[Jump, ...]
+    needs_panel = False  # Whether the source matters more than room for the tree.
+    has_past_windows = False  # Whether finished nodes keep their α and β in the picture.
     panel_name = "α and β of each node on the current path"  # What the frames' `windows` show.
 
     @abstractmethod
@@ -68,6 +74,8 @@ class Frames(ABC):
             "heading": self.heading,
             "notes": list(self.notes),
             "source": self.source,
+            "hasPastWindows": self.has_past_windows,
+            "needsPanel": self.needs_panel,
             "panelName": self.panel_name,
             "jumps": [jump._asdict() for jump in self.jumps],
             "steps": len(self),
@@ -80,11 +88,13 @@ class Frames(ABC):
         indices = range(number * page_size, min(len(self), (number + 1) * page_size))
         rows = []
         for index in indices:
-            sentence, so_far, tree, jumps, marks, position, windows = self.frame(index)
+            sentence, so_far, tree, jumps, marks, position, windows, travel = self.frame(index)
             distances = [None if to is None else to - index for to in jumps]
             beside = parts.add(position) if isinstance(position, Scene) else position
             panel = parts.add(windows) if windows else None
-            rows.append((sentence, so_far, parts.add(tree), distances, marks, beside, panel))
+            rows.append(
+                (sentence, so_far, parts.add(tree), distances, marks, beside, panel, travel)
+            )
         frames = {field: [row[i] for row in rows] for i, field in enumerate(Frame._fields)}
         return {"number": number, "frames": frames, **parts.tables}
 
@@ -96,14 +106,12 @@ _HIT = Jump("Next hit", "Next hit in the table", "h")
 
 
 def tree_view(trace: Trace, width: int) -> WholeTree | FoldedTree:
-    """The whole tree if it fits in `width`, with α and β at its nodes if those fit too."""
-    try:
-        for windows, limit in (True, min(width, COMPACT_WIDTH)), (False, width):
-            whole = WholeTree(trace, windows=windows, max_nodes=MOST_NODES)
-            if whole.width <= limit and whole.height <= _MOST_HEIGHT:
-                return whole
-    except TooManyToDraw:
-        pass
+    """The whole tree if it can be read in `width`, or else the part around each step."""
+    widest, tallest = _LARGEST_TYPED_TREE if tree_of(trace.setup.game) else (0, _MOST_HEIGHT)
+    with suppress(TooManyToDraw):
+        whole = WholeTree(trace, MOST_NODES)
+        if whole.width <= max(widest, width) and whole.height <= tallest:
+            return whole
     return FoldedTree(trace, width)
 
 
@@ -142,6 +150,16 @@ def is_best_play(trace: Trace) -> bool:
     return trace.replay.is_trusted and not (end.is_estimate or drops_moves(end.game))
 
 
+def _travel(now: TreeAtStep) -> tuple[str, str] | None:
+    """What has just moved along an edge: a child's value up, or a window down."""
+    step, visit = now.step, now.step.visit
+    if step.kind == "update":
+        return "up", compact(now.style(visit.child(step.answered - 1)).label)
+    if step.kind == "enter" and visit.parent and visit.replay.has_window:
+        return "down", compact(" ".join(window_labels(*now.window(visit))))
+    return None
+
+
 def _thick_line(trace: Trace) -> str:
     if not trace.replay.is_trusted:
         return "The thick line shows where its answer came from."
@@ -166,6 +184,7 @@ class SearchFrames(Frames):
         if trace.replay.has_window:
             whole = self._tree if isinstance(self._tree, WholeTree) else None
             self._windows = NumberLine(trace, len(whole.layout.rows) - 1 if whole else None)
+            self.has_past_windows = bool(whole)
 
     def __len__(self) -> int:
         return len(self.trace)
@@ -190,6 +209,7 @@ class SearchFrames(Frames):
             trace.replay.marks(step) if self.source else Marks(()),
             self._position(visit),
             self._windows.scene(step) if self._windows else None,
+            _travel(now),
         )
 
     def _position(self, visit: Visit) -> Scene | str | None:

@@ -22,9 +22,11 @@ from ttt_teach.scenes.nodes import (
 )
 from ttt_teach.scenes.scene import LINE_HEIGHT, Glyph, Layer, Mark, Scene, edge, text, text_width
 
-COMPACT_WIDTH = 560  # A tree no wider than this is meant to have the side panel beside it.
 _USUAL_HEIGHT = 340
 _SIDE_GAP = 7  # Between a body and the text beside it.
+_STUB_GAP = 5  # Between the upright end of an edge, and α or β.
+_LINE = LINE_HEIGHT + 4
+_WINDOW_LINE = _LINE + 3  # It also clears the frame of the current node.
 
 
 class TooManyToDraw(InputError):
@@ -35,7 +37,8 @@ class TextRoom(NamedTuple):
     """Pixels to keep free for what is written beside each node."""
 
     value: int = 0  # Right of an inner node, and under a leaf that does not hold its own.
-    window: int = 0  # Left of an inner node.
+    alpha: int = 0  # Above an inner node, left of the edge that hands the window down.
+    beta: int = 0  # Right of that edge.
 
 
 @dataclass(eq=False)
@@ -73,7 +76,7 @@ class TreeLayout:
         self.height = self.place_down()
 
     def reach(self, node: PlacedNode) -> tuple[float, float]:
-        """How far a node and its text extend to the left and to the right."""
+        """How far a node and its text extend to the left and to the right, α and β aside."""
         painter = self.painter
         half = painter.body_width(node.arrival) / 2
         name = text_width(painter.outside_name(node.arrival))
@@ -81,24 +84,25 @@ class TreeLayout:
         if node.arrival.is_leaf:
             value = 0 if painter.holds_value(node.arrival) else self.room.value
             return (max(centred, name / 2, value / 2),) * 2
-        left = half + _SIDE_GAP + self.room.window if self.room.window else 0
-        return max(centred, left), max(centred, half + _SIDE_GAP + max(name, self.room.value))
+        return centred, max(centred, half + _SIDE_GAP + max(name, self.room.value))
 
     def place_across(self) -> int:
         """Gives each node its x, as close as `reach` allows, and returns the width."""
-        labels = (text_width(label[0][-1], bold=True) for label in self.row_labels if label)
         left, right = self._spread(self.root)
-        self.root.x = max(labels, default=0) + 10 - min(left)
+        # A label has to clear only its own row.
+        labelled = zip(self.row_labels, left[1::2], strict=True)
+        margins = [text_width(label[0][-1], bold=True) + 8 - x for label, x in labelled if label]
+        self.root.x = max([5 - min(left), *margins])
         for node in self.root.walk():
             node.x = round(node.x + (node.parent.x if node.parent else 0), 1)
-        return ceil(self.root.x + max(right) + 6)
+        return ceil(self.root.x + max(right) + 5)
 
     def place_down(self) -> int:
         """Gives each row its y, and returns the height."""
         body = self.painter.height
-        above = [LINE_HEIGHT + 4 if any(node.caption for node in row) else 0 for row in self.rows]
+        above = [max(map(self._headroom, row)) for row in self.rows]
         captioned = any(self._under(node, NodeStyle("done", "0")) for node in self.rows[-1])
-        fixed = 12 + body * len(self.rows) + sum(above) + (LINE_HEIGHT + 4 if captioned else 0)
+        fixed = 12 + body * len(self.rows) + sum(above) + (_LINE if captioned else 0)
         gap = min(70, max(26, (_USUAL_HEIGHT - fixed) // max(1, len(self.rows) - 1)))
         gap += min(150, max(0, self.width - 900) // 20)  # Or a wide tree's edges lie flat.
         y = 6 + body // 2
@@ -116,7 +120,9 @@ class TreeLayout:
                 style = style_of(node)
                 if node.parent:
                     (x0, y0), (x1, y1) = ends = self.edge_ends(node)
-                    edges.append(edge(style.edge, *ends))
+                    has_stub = self._has_window(node) and not node.caption
+                    stub = [(x1, y1 + _WINDOW_LINE)] if has_stub else []
+                    edges.append(edge(style.edge, *ends, *stub))
                     if style.is_cut:
                         x, y = round(0.4 * x0 + 0.6 * x1), round(0.4 * y0 + 0.6 * y1)
                         marks.append(Mark(x, y, CUT_MARK))
@@ -128,9 +134,16 @@ class TreeLayout:
         """Where the edge from its parent begins and ends."""
         assert node.parent
         half = self.painter.height / 2
-        top = node.y - half - (LINE_HEIGHT + 4 if node.caption else 0)
+        top = node.y - half - self._headroom(node)
         top += 2 if node.arrival.is_leaf else 0
         return (node.parent.x, node.parent.y + half), (node.x, top)
+
+    def _has_window(self, node: PlacedNode) -> bool:
+        return bool(self.room.alpha and node.children)
+
+    def _headroom(self, node: PlacedNode) -> int:
+        """A line for α and β, and above it one for the caption."""
+        return (_WINDOW_LINE if self._has_window(node) else 0) + (_LINE if node.caption else 0)
 
     def _grow(
         self, game: Game, state: State, depth: int | None, limit: int
@@ -155,11 +168,17 @@ class TreeLayout:
         return rows
 
     def _spread(self, node: PlacedNode) -> tuple[list[float], list[float]]:
-        """Places each child relative to `node`, and gives the subtree's edges row by row."""
-        left, right = self.reach(node)
+        """Places each child relative to `node`, and gives the subtree's left and right edges.
+
+        Each row has two entries: the line of α and β, then the nodes themselves.
+        """
+        left, right = over_left, over_right = self.reach(node)
+        if self._has_window(node):
+            caption = text_width(node.caption) / 2
+            over_left, over_right = (max(caption, _STUB_GAP + room) for room in self.room[1:])
         if not node.children:  # Nothing goes under a leaf, so leaves read from left to right.
-            rows_below = len(self.rows) - node.depth
-            return [-left] * rows_below, [right] * rows_below
+            entries = 2 * (len(self.rows) - node.depth)
+            return [-left] * entries, [right] * entries
         lefts, rights = self._spread(node.children[0])
         for child in node.children[1:]:
             child_lefts, child_rights = self._spread(child)
@@ -169,7 +188,8 @@ class TreeLayout:
         middle = node.children[-1].x / 2
         for child in node.children:
             child.x -= middle
-        return [-left, *(x - middle for x in lefts)], [right, *(x - middle for x in rights)]
+        lefts, rights = ([x - middle for x in side] for side in (lefts, rights))
+        return [-over_left, -left, *lefts], [over_right, right, *rights]
 
     def _under(self, leaf: PlacedNode, style: NodeStyle) -> str:
         if self.painter.holds_value(leaf.arrival):
@@ -181,7 +201,7 @@ class TreeLayout:
         shapes = list(painter.body(node.arrival, style))
         outside = painter.height / 2 + LINE_HEIGHT / 2 + 4
         if node.caption:
-            shapes.append(text("note", 0, -outside, node.caption))
+            shapes.append(text("note", 0, -outside - self._headroom(node) + _LINE, node.caption))
         if node.arrival.is_leaf:
             if under := self._under(node, style):
                 shapes.append(text(painter.under_style, 0, outside, under))
@@ -193,10 +213,11 @@ class TreeLayout:
         if style.label:
             kind = "value-start" if style.status == "done" else "so-far-start"
             shapes.append(text(kind, beside, 8 if name else 0, compact(style.label)))
-        if self.room.window:
-            kind = "text-end" if style.status == "open" else "note-end"
-            for y, bound in zip((-8, 8), style.window, strict=False):
-                shapes.append(text(kind, -beside, y, compact(bound)))
+        if style.window:
+            kind = "text" if style.status == "open" or style.is_current else "past"
+            alpha, beta = map(compact, style.window)
+            shapes.append(text(f"{kind}-end", -_STUB_GAP, -outside - 2, alpha))
+            shapes.append(text(f"{kind}-start", _STUB_GAP, -outside - 2, beta))
         return tuple(shapes)
 
 

@@ -5,12 +5,14 @@ from itertools import pairwise
 from ttt_teach.games.kinds import tree_of
 from ttt_teach.notation import number
 from ttt_teach.scenes.fold import THEN, Fold, Slot, bundle, rows_for, short_count
-from ttt_teach.scenes.layout import COMPACT_WIDTH, PlacedNode, TextRoom, TooManyToDraw, TreeLayout
+from ttt_teach.scenes.layout import PlacedNode, TextRoom, TooManyToDraw, TreeLayout
 from ttt_teach.scenes.nodes import Arrival, NodeStyle, compact, node_painter, tag
 from ttt_teach.scenes.scene import Glyph, Layer, Mark, Scene, box, text, text_width
 from ttt_teach.trace.monte_carlo import PHASES, GrownNode, MonteCarlo, MonteCarloStep
 
 _ROWS = 3  # Below the root. Under them is one more, for a random game.
+_NARROWEST = 430  # The words beside the root need this much.
+_BESIDE_PANEL = 560  # A wider tree leaves the side panel no room.
 _ROW_YS = 25, 84, 186, 288, 390
 _VISITS_Y, _MEAN_Y, _UCB_Y = 31, 46, 61  # From the middle of a node.
 _KEY = tuple(
@@ -42,7 +44,7 @@ class _Growth:
         self._is_tiny = 0 < max(map(abs, ends)) < 0.1
         means = (text_width(self._mean(float(score) * 0.9876)) + 4 for score in ends)
         pitch = max(least_pitch, *means, *(text_width(compact(number(end))) + 12 for end in ends))
-        self.fold = Fold(self.painter, width, 56, pitch, _ROW_YS)
+        self.fold = Fold(self.painter, max(_NARROWEST, width), 56, pitch, _ROW_YS)
 
     def _mean(self, mean: float) -> str:
         if self._is_tiny or abs(mean) >= 1_000_000:
@@ -122,7 +124,7 @@ class _WholeGrowth(_Growth):
         self._layout = _EvenLayout(search, self.fold)
         below_root = len(self._layout.rows) - 1
         # With every row in use, there is no room for the side panel underneath.
-        width = min(width, COMPACT_WIDTH) if below_root == _ROWS else width
+        width = min(width, _BESIDE_PANEL) if below_root == _ROWS else width
         if below_root > _ROWS or self._layout.width > width:
             raise TooManyToDraw("The game is too large to draw whole.")
 

@@ -181,7 +181,9 @@ class NodePainter:
         rounding = 13 if self.is_estimate(arrival) else 2
         leaf = box("leaf" if style.status == "done" else style.status, (0, 0), width, 26, rounding)
         if style.status == "skipped":
-            return leaf, segments("strike", [(-width / 2, 13), (width / 2, -13)])
+            # Only the ends of the stroke are drawn, so that the score can still be read.
+            far, near = width / 2, width / 2 * 0.54
+            return leaf, segments("strike", [(-far, 13), (-near, 7), (near, -7), (far, -13)])
         return (leaf,)
 
 

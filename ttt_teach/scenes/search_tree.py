@@ -1,11 +1,12 @@
 """The tree of a recorded search at any of its steps: whole if it is small, or else folded."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import TypeAlias
 
 from ttt_teach.games.kinds import tree_of
-from ttt_teach.games.protocol import Player
+from ttt_teach.games.protocol import Player, Value
 from ttt_teach.games.wrappers import drops_moves
 from ttt_teach.notation import number
 from ttt_teach.scenes.fold import BUS_Y, THEN, Fold, Slot, around, bundle, rows_for, short_count
@@ -21,7 +22,7 @@ from ttt_teach.scenes.nodes import (
     tag,
 )
 from ttt_teach.scenes.scene import Glyph, Layer, Mark, Scene, text, text_width
-from ttt_teach.trace.replay import Visit, own_label, own_progress
+from ttt_teach.trace.replay import Visit, own_label, own_window
 from ttt_teach.trace.trace import Trace
 
 _WAITING = NodeStyle()
@@ -94,11 +95,12 @@ class TreeAtStep:
         """With α and β, for an inner node that has been entered."""
         if self.index < visit.first_step or visit.is_leaf or not visit.replay.has_window:
             return self.style(visit)
+        return self.style(visit)._replace(window=window_labels(*self.window(visit)))
+
+    def window(self, visit: Visit) -> tuple[Value, Value]:
+        """Of an inner node that has been entered."""
         is_done = self.index >= visit.last_step
-        now = own_progress(visit, len(visit.child_rows) if is_done else self.answered(visit))
-        return self.style(visit)._replace(
-            window=(f"α={number(now.alpha)}", f"β={number(now.beta)}")
-        )
+        return own_window(visit, len(visit.child_rows) if is_done else self.answered(visit))
 
     def has_cut(self, parent: Visit) -> bool:
         return self.index >= parent.last_step - 1 and bool(parent.skipped)
@@ -109,14 +111,13 @@ class TreeAtStep:
 
 
 class WholeTree:
-    """Raises TooManyToDraw past `max_nodes`. `windows` writes α and β beside each node."""
+    """Raises TooManyToDraw past `max_nodes`. It is laid out like the `peers` shown beside it."""
 
-    def __init__(self, trace: Trace, *, windows: bool, max_nodes: int) -> None:
+    def __init__(self, trace: Trace, max_nodes: int, peers: Sequence[Trace] = ()) -> None:
         if trace.nodes > max_nodes:
             raise TooManyToDraw(f"The tree has more than {max_nodes:,} nodes to draw.")
         setup = trace.setup
-        self.omits_windows = trace.replay.has_window and not windows
-        room = _text_room(trace, windows and trace.replay.has_window)
+        room = TextRoom(*map(max, zip(*map(_text_room, [trace, *peers]), strict=True)))
         self.layout = TreeLayout(
             setup.game, setup.state, room, depth=setup.depth, max_nodes=max_nodes
         )
@@ -145,21 +146,25 @@ class WholeTree:
         return self.layout.scene(lambda node: self.style(node, now))
 
 
-def _text_room(trace: Trace, windows: bool) -> TextRoom:
+@lru_cache(maxsize=4096, typed=True)
+def window_labels(alpha: Value, beta: Value) -> tuple[str, str]:
+    return f"α={number(alpha)}", f"β={number(beta)}"
+
+
+def _text_room(trace: Trace) -> TextRoom:
     """Enough for the widest label that any step shows."""
-    labels, bounds = set(), set()
+    labels, windows = set(), set()
     for visit in trace.root.walk():
         stages = range(len(visit.child_rows) + 1)
         label = own_label(visit, visit.label)
         labels.add(estimated(label) if visit.is_estimate else label)
         labels |= {own_label(visit, visit.replay.so_far(visit, done)) for done in stages}
         labels |= {TABLE} if visit.is_table_hit else set()
-        if windows:
-            history = (own_progress(visit, done) for done in stages)
-            bounds |= {f"α={number(x)}" for now in history for x in (now.alpha, now.beta)}
+        if trace.replay.has_window:
+            windows |= {window_labels(*own_window(visit, done)) for done in stages}
     return TextRoom(
         max(text_width(compact(label), bold=True) for label in labels),
-        max((text_width(compact(bound)) for bound in bounds), default=0),
+        *(max(map(text_width, map(compact, bounds))) for bounds in zip(*windows, strict=True)),
     )
 
 
@@ -174,8 +179,11 @@ class FoldedTree:
         widest = max(text_width(compact("≥" + number(value))) for value in islice(values, 2000))
         pitch = max(64 if drops_moves(trace.setup.game) else 55, widest + 4)
         self._value_style = "value" if widest <= 45 else "text"  # Bold would cost a slot.
-        self._fold = Fold(self._painter, width, 52, pitch, _ROW_YS)
-        self.width, self.height = self._fold.width, _ROW_YS[-1] + _COUNT_Y + 9
+        # On the right of each row are α and β of its node on the path.
+        self._column = max(text_width("α=−∞"), widest + 9) + 4 if trace.replay.has_window else 0
+        self._fold = Fold(self._painter, width - self._column, 52, pitch, _ROW_YS)
+        self.width, self.height = self._fold.width + self._column, _ROW_YS[-1] + _COUNT_Y + 9
+        self._window = lru_cache(maxsize=_REMEMBERED, typed=True)(self._draw_window)
         self._rows: dict[Hashable, _Rows] = {}
         self._slots: dict[Hashable, Slot] = {}
         self._children: dict[Hashable, _Child] = {}
@@ -194,7 +202,16 @@ class FoldedTree:
         if not (steady := self._rows.get(key)):
             top = self._top(now, path, rows[:-2][:1])
             steady = self._rows[key] = self._extended(top, now, path, rows[1:-2])
-        return Scene(self.width, self.height, self._extended(steady, now, path, rows[-2:])[0], 1.6)
+        layers = self._extended(steady, now, path, rows[-2:])[0]
+        for row, place in rows if self._column else ():
+            parent = path[place.start - 1 if isinstance(place, slice) else place]
+            layers += (self._window(*now.window(parent), row - 1),)
+        return Scene(self.width, self.height, layers, 1.6)
+
+    def _draw_window(self, alpha: Value, beta: Value, row: int) -> Layer:
+        labels = zip((-8, 8), map(compact, window_labels(alpha, beta)), strict=True)
+        glyph = tuple(text("text-start", 3, y, label) for y, label in labels)
+        return Layer(marks=(Mark(self._fold.width, _ROW_YS[row], glyph),))
 
     def _extended(
         self, above: _Rows, now: TreeAtStep, path: list[Visit], rows: list[tuple[int, int | slice]]

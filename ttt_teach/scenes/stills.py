@@ -88,7 +88,7 @@ class SearchStills:
         self._trace, self._title = trace, heading(trace)
         self._tree: WholeTree | FoldedTree
         try:
-            self._tree = WholeTree(trace, windows=True, max_nodes=MAX_WHOLE_NODES)
+            self._tree = WholeTree(trace, MAX_WHOLE_NODES)
             layout = self._tree.layout
             _require_fit(layout, _MOST_WIDTH if tree_of(trace.setup.game) else _SLIDE_WIDTH)
         except TooManyToDraw:

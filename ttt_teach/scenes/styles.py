@@ -50,7 +50,7 @@ STYLES = {
     "hit": Style("best-tint", "best", 2, dashed=True),
     "halo": Style("focus-tint", "focus", 2.5),
     "cut": Style(stroke="wrong", width=2.5),
-    "strike": Style(stroke="wrong", width=1.1),
+    "strike": Style(stroke="wrong", width=1.8),
     # Edges
     "edge-waiting": Style(stroke="faint", width=1.2),
     "edge-skipped": Style(stroke="faint", width=1.5, dashed=True),
@@ -93,4 +93,7 @@ STYLES = {
     "note": Style("muted"),
     "note-start": Style("muted", align="start"),
     "note-end": Style("muted", align="end"),
+    # α and β of a node that has finished. The stepper can hide them.
+    "past-start": Style("muted", align="start"),
+    "past-end": Style("muted", align="end"),
 }

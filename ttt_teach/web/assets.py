@@ -76,9 +76,9 @@ def script(*entries: str | Path) -> str:
 
 
 @cache
-def stylesheet_for(entry: str) -> str:
+def stylesheet_for(*entries: str) -> str:
     """The rules of a view: for each of its modules, the CSS file of that name if there is one."""
-    sheets = (module.with_suffix(".css") for module in _modules(entry))
+    sheets = (module.with_suffix(".css") for module in _modules(*entries))
     return stylesheet(*filter(Path.exists, sheets))
 
 

@@ -25,7 +25,8 @@ export class Board {
 
   /** @param {BoardView} view */
   show({ picture, columns, margin, buttons }) {
-    this.grid.style.margin = `0 ${margin}px ${margin}px 0`;
+    const share = (100 * margin) / picture.scene[0]; // The board shrinks on a narrow screen.
+    this.grid.style.margin = `0 ${share}% ${share}% 0`;
     this.picture.replaceChildren(paint(picture, picture.scene));
     // The buttons outlive a move, so that the keyboard's focus stays where it was.
     if (buttons.length !== this.buttons.length || columns !== this.columns) {

@@ -1,7 +1,7 @@
 // Pictures side by side, and for a large tree the way down into a move and back up.
 
 import { button, element, enable, Menu, widgetRoot } from "./dom.js";
-import { Picture } from "./painter.js";
+import { Picture } from "./picture.js";
 
 export class CompareView {
   /** @param {import("./link.js").Link} link */

@@ -16,7 +16,7 @@ import { element } from "./dom.js";
  * @property {HTMLElement} root
  * @property {(state: State) => void} show Updates the elements in place.
  * @property {(place: State) => void} [follow] Goes to where Python or another view has moved.
- * @property {(words: string) => void} [stall] Python is busy or gone, or if empty it is back.
+ * @property {(isStalled: boolean) => void} [stall] Python is busy or gone, or it is back.
  * @property {boolean} [worksAlone] It is of use while Python is busy.
  * @property {() => void} [stop]
  *
@@ -36,24 +36,25 @@ class Hand {
   /** @param {HTMLElement} area */
   constructor(area) {
     this.isRepeat = false;
-    this.first = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
+    /** @type {MouseEvent | null} The last click that counted, if nothing else has been done since. */
+    this.first = null;
     area.addEventListener("click", (event) => event.detail && this.click(event), true);
-    area.addEventListener("keydown", ({ repeat }) => this.note(repeat), true);
-    area.addEventListener("input", () => this.note(false), true);
+    area.addEventListener("keydown", ({ repeat }) => this.type(repeat), true);
+    area.addEventListener("input", () => this.type(false), true);
   }
 
   /** @param {boolean} isRepeat */
-  note(isRepeat) {
-    this.isRepeat = isRepeat;
+  type(isRepeat) {
+    [this.isRepeat, this.first] = [isRepeat, null];
   }
 
   /** @param {MouseEvent} event Not every touch screen counts taps in `detail`. */
-  click({ detail, timeStamp, clientX, clientY }) {
+  click(event) {
     const { first } = this;
-    const isNear =
-      Math.hypot(clientX - first.clientX, clientY - first.clientY) < DOUBLE_CLICK_REACH;
-    this.note(detail === 2 || (isNear && timeStamp - first.timeStamp < DOUBLE_CLICK_MS));
-    if (!this.isRepeat) this.first = { timeStamp, clientX, clientY };
+    const isNear = first && Math.hypot(event.x - first.x, event.y - first.y) < DOUBLE_CLICK_REACH;
+    const isSoon = first && event.timeStamp - first.timeStamp < DOUBLE_CLICK_MS;
+    this.isRepeat = Boolean(isNear && (isSoon || event.detail === 2));
+    if (!this.isRepeat) this.first = event;
   }
 }
 
@@ -72,7 +73,7 @@ class Channel {
     /** @type {Map<string, (answer: any) => void>} */
     this.awaited = new Map();
     this.patience = 0; // A timer, from the first thing that the user waits for.
-    /** @type {(words: string) => void} */
+    /** @type {(isStalled: boolean) => void} */
     this.onStall = () => {};
     // Empty and not hidden: a live region must exist before it speaks.
     this.waiting = element("div", { class: "ttt ttt-notice ttt-waiting", "aria-live": "polite" });
@@ -94,7 +95,7 @@ class Channel {
       } catch {
         this.hear();
         this.warn(gone);
-        this.onStall(gone);
+        this.onStall(true);
         return;
       }
       if (isWanted) this.patience ||= window.setTimeout(() => this.wait(waiting), SLOW_ANSWER_MS);
@@ -122,7 +123,7 @@ class Channel {
     const isAttended = this.area.matches(":focus-within");
     this.waiting.style.top = `${isAttended ? Math.max(0, aboveWindow) : 0}px`;
     this.waiting.textContent = words;
-    this.onStall(words);
+    this.onStall(Boolean(words));
   }
 
   /** @param {string} words Empty to take the notice away. */
@@ -267,7 +268,7 @@ export class Link {
 export function mount(View, host, parent) {
   const channel = new Channel(host, parent);
   const link = new Link(channel, "", View);
-  channel.onStall = (words) => link.view.stall?.(words);
+  channel.onStall = (isStalled) => link.view.stall?.(isStalled);
   parent.classList.add("ttt-mounted");
   parent.append(channel.waiting, channel.warning, link.view.root);
   link.update();

@@ -22,8 +22,7 @@ function startPage(main) {
   view.waitingText = "Unpacking the next steps.";
   main.replaceChildren(view.root);
   view.moveTo(Number(main.dataset.step));
-  // The keys work at once, unless the page is a frame in another.
-  if (window.parent === window) view.root.focus({ preventScroll: true });
+  view.takeAllKeys();
 }
 
 const mainElement = document.querySelector("main");

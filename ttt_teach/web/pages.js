@@ -6,6 +6,7 @@
  *   sentence: string[], counts: string[], tree: Scene[], jumps: (number | null)[][],
  *   marks: import("./source.js").Marks[],
  *   position: (Scene | string | null)[], windows: (Scene | null)[],
+ *   travel: ([direction: string, words: string] | null)[],
  * }} Frames
  * @typedef {import("./painter.js").Tables & {number: number, frames: Frames}} Page
  */

@@ -1,7 +1,5 @@
 // Copies a scene that Python has laid out into SVG. See scenes/scene.py.
 
-import { element } from "./dom.js";
-
 /**
  * @typedef {[kind: string, style: string, ...rest: any[]]} Shape
  * @typedef {[style: string, ...points: number[]]} Edge
@@ -80,62 +78,4 @@ export function paint(tables, [width, height, , ...layerNumbers], stretch = 1) {
     svg.append(mark);
   }
   return svg;
-}
-
-/** A scene that fills the width it is given, and scrolls sideways if that is too little. */
-export class Picture {
-  /** @param {(target: number) => void} onClick */
-  constructor(onClick = () => {}) {
-    this.root = element("div", { class: "ttt-picture", role: "img" });
-    this.stretch = 1;
-    /** @type {[Tables, Scene] | null} */
-    this.shown = null;
-    this.width = 0;
-    /** @type {string | null | undefined} */
-    let pressed = null;
-    // The picture may be repainted while the button is held, so the press says what was meant.
-    this.root.addEventListener("pointerdown", ({ target, pointerId }) => {
-      pressed = /** @type {Element} */ (target)
-        .closest("[data-target]")
-        ?.getAttribute("data-target");
-      if (pressed) this.root.setPointerCapture(pointerId);
-    });
-    this.root.addEventListener("click", () => pressed && onClick(Number(pressed)));
-    new ResizeObserver(([{ contentRect }]) => {
-      if (contentRect.width === this.width) return;
-      this.width = contentRect.width;
-      requestAnimationFrame(() => this.repaint());
-    }).observe(this.root);
-  }
-
-  /**
-   * @param {Tables} tables
-   * @param {Scene} scene
-   * @param {string} description
-   */
-  show(tables, scene, description) {
-    this.shown = [tables, scene];
-    this.root.setAttribute("aria-label", description);
-    this.repaint();
-  }
-
-  repaint() {
-    if (!this.shown) return;
-    const [width, , most] = this.shown[1];
-    this.stretch = Math.max(1, Math.min(most, Math.floor(this.width) / width));
-    this.root.replaceChildren(paint(...this.shown, this.stretch));
-    // Whatever scrolls must be within reach of the keyboard.
-    if (this.width && width > this.width) this.root.tabIndex = 0;
-    else this.root.removeAttribute("tabindex");
-    if (width > this.width) this.revealCurrent();
-  }
-
-  revealCurrent() {
-    const node = this.root.querySelector(".s-halo")?.getBoundingClientRect();
-    const { left, right } = this.root.getBoundingClientRect();
-    // Not scrollIntoView, which would scroll the page as well.
-    if (node && (node.left < left + node.width || node.right > right - node.width)) {
-      this.root.scrollLeft += (node.left + node.right - left - right) / 2;
-    }
-  }
 }

@@ -71,23 +71,33 @@ export class PlayView {
     this.settings = new MenuRow(link);
     this.topicMenus = new MenuRow(link);
     this.score = element("div", { class: "ttt-score" });
-    this.underBoard = element("div", { class: "ttt-note" });
+    const scrolls = { role: "group", "aria-label": "Explanation", tabindex: "0" };
+    this.underBoard = element("div", { class: "ttt-note", ...scrolls });
     this.besideBoard = element("div", { class: "ttt-note" });
     const table = [this.board.root, this.position, this.moves, this.status];
     this.table = widgetRoot("ttt-stack", "Game", ...table);
     this.table.tabIndex = -1;
     const buttons = element("div", { class: "ttt-controls" }, ...Object.values(this.buttons));
     const left = [this.table, buttons, this.topicMenus.root, this.underBoard];
-    this.left = element("div", { class: "ttt-stack" }, ...left);
+    this.left = element("div", { class: "ttt-play-left" }, ...left);
     const reset = button("Reset score", () => send("reset"));
-    const top = element("div", { class: "ttt-controls" }, this.settings.root, this.score, reset);
-    const right = [top, this.besideBoard, link.part("stepper", LinkedStepper)];
+    const top = [this.settings.root, this.score, reset];
+    const right = [this.besideBoard, link.part("stepper", LinkedStepper)];
     this.root = element(
       "div",
       { class: "ttt ttt-card ttt-play" },
+      element("div", { class: "ttt-controls ttt-play-top" }, ...top),
       this.left,
       element("div", { class: "ttt-stack ttt-play-right" }, ...right),
     );
+    this.isStalled = false;
+    this.said = "";
+  }
+
+  /** @param {boolean} isStalled Then "Your turn" would not be true. */
+  stall(isStalled) {
+    this.isStalled = isStalled;
+    this.status.textContent = isStalled ? "The game cannot go on until Python answers." : this.said;
   }
 
   /** @param {import("./link.js").State} state */
@@ -102,7 +112,8 @@ export class PlayView {
     showButtons(this.moves, state.moves, this.pickNamed);
     const lostFocus = hadFocus && !(state.moves.length && this.moves.matches(":focus-within"));
     if (lostFocus) this.table.focus({ preventScroll: true });
-    this.status.textContent = state.status;
+    this.said = state.status;
+    this.stall(this.isStalled);
     this.score.textContent = state.score;
     this.settings.show(state.settings);
     this.topicMenus.show(state.topicMenus);

@@ -1,7 +1,7 @@
 // A problem: the tree with real boxes laid over it, and what Python makes of the answers.
 
 import { button, element, enable, noteLines, showButtons, useKeys, widgetRoot } from "./dom.js";
-import { Picture } from "./painter.js";
+import { Picture } from "./picture.js";
 import { LinkedStepper } from "./stepper.js";
 
 /**
@@ -38,8 +38,8 @@ class Sheet {
   constructor(onEdit) {
     this.onEdit = onEdit;
     this.picture = new Picture();
-    this.stage = element("div", { class: "ttt-stage" });
-    this.root = element("div", { class: "ttt-sheet" }, this.stage);
+    this.picture.canvas.classList.add("ttt-stage");
+    this.root = element("div", {}, this.picture.root);
     this.moveSlot = element("span");
     /** @type {Map<string, Input>} */
     this.inputs = new Map();
@@ -47,9 +47,12 @@ class Sheet {
     this.unconfirmed = new Map();
     /** @type {Control[]} */
     this.controls = [];
-    this.picture.root.addEventListener("click", (event) => this.edgeAt(event)?.click());
-    this.picture.root.addEventListener("pointermove", (event) => {
-      this.picture.root.style.cursor = this.edgeAt(event) ? "pointer" : "";
+    const { canvas, drawing } = this.picture;
+    canvas.addEventListener("click", (event) => {
+      if (drawing.contains(/** @type {Node} */ (event.target))) this.edgeAt(event)?.click();
+    });
+    drawing.addEventListener("pointermove", (event) => {
+      drawing.style.cursor = this.edgeAt(event) ? "pointer" : "";
     });
   }
 
@@ -57,13 +60,15 @@ class Sheet {
   build(controls) {
     this.inputs.clear();
     this.unconfirmed.clear();
-    this.stage.replaceChildren(this.picture.root);
+    this.picture.canvas.replaceChildren(this.picture.drawing);
+    const [x, y] = controls.find(({ kind, place }) => place && kind !== "cut")?.place ?? [];
+    this.picture.home = x === undefined ? null : { x, y };
     this.moveSlot.replaceChildren();
     for (const control of controls) {
       const input = this.makeInput(control);
       const holder = element("span", { class: "ttt-entry" }, input);
       this.inputs.set(control.id, input);
-      if (control.place) this.stage.append(holder);
+      if (control.place) this.picture.canvas.append(holder);
       else this.moveSlot.append(element("label", {}, `${control.name} `, holder));
     }
   }
@@ -99,10 +104,8 @@ class Sheet {
    * @param {string} description
    */
   show(controls, picture, description) {
-    const [width, , stretch] = picture.scene;
+    const [width] = picture.scene;
     this.controls = controls;
-    this.stage.style.minWidth = `${width}px`;
-    this.stage.style.maxWidth = `${Math.floor(width * stretch)}px`;
     this.picture.show(picture, picture.scene, description);
     for (const { id, name, text, verdict, isCovered, place } of controls) {
       const input = this.inputs.get(id);
@@ -118,9 +121,6 @@ class Sheet {
       const left = `calc(${(100 * x) / width}% + ${right - size / 2}px)`;
       Object.assign(input.parentElement.style, { left, top: `${y}px`, width: `${size}px` });
     }
-    // Whatever scrolls must be within reach of the keyboard.
-    if (controls.length) this.root.removeAttribute("tabindex");
-    else this.root.tabIndex = 0;
   }
 
   /** The boxes that can be typed in, in tab order. */
@@ -134,8 +134,8 @@ class Sheet {
    * @param {MouseEvent} event
    */
   edgeAt({ clientX, clientY }) {
-    const { left, top } = this.stage.getBoundingClientRect();
-    const pointer = [clientX - left, clientY - top];
+    const { left, top } = this.picture.canvas.getBoundingClientRect();
+    const pointer = [clientX - left, clientY - top].map((length) => length / this.picture.scale);
     let [nearest, least] = ["", EDGE_REACH];
     for (const { id, edge, isCovered } of this.controls) {
       if (!edge || isCovered) continue;
@@ -167,7 +167,8 @@ export class PracticeView {
     this.hint = button("Hint", () => this.ask("hint"));
     this.open = button("", () => this.toggleStepper());
     const fresh = button("New problem", () => link.send("new"));
-    this.keys = element("span");
+    this.keys = element("span", { class: "ttt-for-mouse" });
+    this.taps = element("span", { class: "ttt-for-touch" });
     this.call = element("code");
     this.check.classList.add("ttt-primary");
     fresh.classList.add("ttt-apart");
@@ -181,7 +182,7 @@ export class PracticeView {
       this.sheet.root,
       element("div", { class: "ttt-controls" }, ...controls),
       this.reply,
-      element("div", { class: "ttt-footer" }, this.keys, this.call),
+      element("div", { class: "ttt-footer" }, this.keys, this.taps, this.call),
     );
     useKeys(this.card, ({ key, target }) =>
       key === "Enter" && target instanceof HTMLInputElement ? () => this.leave(target) : null,
@@ -232,6 +233,7 @@ export class PracticeView {
     this.score.textContent = state.score;
     this.call.textContent = state.call;
     this.keys.textContent = state.keys;
+    this.taps.textContent = state.taps;
     this.check.hidden = !this.choices.hidden;
     this.open.textContent = state.showsStepper ? "Hide stepper" : "Show in stepper";
     enable(this.check, !state.isFinished);

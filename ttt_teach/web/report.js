@@ -1,7 +1,7 @@
 // A check's verdict beside its failing case, and under them the two searches.
 
 import { button, element, widgetRoot } from "./dom.js";
-import { Picture } from "./painter.js";
+import { Picture } from "./picture.js";
 import { LinkedStepper } from "./stepper.js";
 
 /** @type {Record<string, string>} */
@@ -26,7 +26,7 @@ export class ReportView {
     this.rewind = button("Go to the first difference", () => link.send("rewind"));
     const words = element("div", { class: "ttt-report-words" }, headline, ...lines.map(reportLine));
     const controls = element("div", { class: "ttt-controls" }, this.toggle, this.rewind);
-    if (hasSearches) words.append(controls);
+    if (hasSearches) headline.after(controls);
     this.picture = new Picture();
     const look = `ttt-card ttt-report-card ttt-report-${tone}`;
     const card = widgetRoot(look, "Result of the check", words, this.picture.root);
@@ -34,6 +34,9 @@ export class ReportView {
     this.searches = element("div", { class: "ttt-searches" }, ...searches);
     this.root = element("div", { class: "ttt ttt-stack" }, card, this.searches);
     link.measure(this.root);
+    new ResizeObserver(() => {
+      this.searches.style.setProperty("--card", `${card.offsetHeight + 4}px`);
+    }).observe(card);
   }
 
   /** @param {import("./link.js").State} state */

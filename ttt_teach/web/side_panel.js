@@ -1,7 +1,8 @@
 // Beside the tree: the position, the α-β windows, and the source with its current line.
 
 import { element } from "./dom.js";
-import { Picture, paint } from "./painter.js";
+import { paint } from "./painter.js";
+import { Picture } from "./picture.js";
 import { SourceView } from "./source.js";
 
 export class SidePanel {
@@ -19,6 +20,10 @@ export class SidePanel {
     this.root = element("div", { class: "ttt-side" }, top, this.source.root);
   }
 
+  get isEmpty() {
+    return [this.position, this.windows.root, this.source.root].every((part) => part.hidden);
+  }
+
   /**
    * @param {import("./pages.js").Page} page
    * @param {number} at
@@ -26,6 +31,10 @@ export class SidePanel {
   show(page, at) {
     const position = page.frames.position[at];
     this.position.hidden = position === null;
+    // Its first height stays, or the controls would move with the length of each state's text.
+    if (typeof position === "string") {
+      this.position.style.height ||= `${Math.min(6, position.split("\n").length + 1) * 1.35}em`;
+    }
     if (position !== null) {
       this.position.replaceChildren(
         typeof position === "string" ? position : paint(page, position),

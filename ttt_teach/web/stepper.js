@@ -2,51 +2,23 @@
 
 import { button, element, enable, noteLines, useKeys, widgetRoot } from "./dom.js";
 import { Pages } from "./pages.js";
-import { Picture } from "./painter.js";
+import { Picture } from "./picture.js";
 import { SidePanel } from "./side_panel.js";
+import { stepperLayout } from "./stepper_layout.js";
 
 /**
  * @typedef {{label: string, name: string, key: string}} Jump
  * @typedef {{
  *   heading: string, source: string[], panelName: string, jumps: Jump[], steps: number,
- *   pageSize: number, notes: string[],
+ *   pageSize: number, notes: string[], hasPastWindows: boolean, needsPanel: boolean,
  * }} Header
  */
 
 const SPEEDS = { Slow: 3000, Normal: 1400, Fast: 400, Fastest: 50 };
-const PANEL_WIDTH = 352;
-const TALL_TREE = 360; // With the panel under it, a taller one overflows a laptop's window.
-const DESIGN_WIDTH = 950;
+const PHONE_WIDTH = 480; // As in the style sheets.
 const PATIENCE_MS = 1000;
 /** @type {Record<string, string>} */
 const KEY_NAMES = { ArrowDown: "↓", ArrowUp: "↑" };
-
-/**
- * Full screen for a projector, with everything enlarged as far as it fits.
- * @param {HTMLElement} root Goes full screen.
- * @param {HTMLElement} content Is enlarged.
- */
-function presentButton(root, content) {
-  const presenting = () => document.fullscreenElement === root;
-  const control = button("Present", () => {
-    if (presenting()) document.exitFullscreen();
-    else root.requestFullscreen();
-  });
-  control.hidden = !document.fullscreenEnabled;
-  const fit = () => {
-    control.textContent = presenting() ? "Stop presenting" : "Present";
-    const largest = Math.min(innerWidth / DESIGN_WIDTH, (innerHeight - 8) / content.offsetHeight);
-    content.style.zoom = presenting() ? String(Math.max(1, Math.floor(largest * 20) / 20)) : "";
-  };
-  const observer = new ResizeObserver(() => requestAnimationFrame(fit));
-  observer.observe(root);
-  observer.observe(content);
-  root.addEventListener("fullscreenchange", () => {
-    fit();
-    root.focus({ preventScroll: true });
-  });
-  return control;
-}
 
 export class StepperView {
   /**
@@ -66,6 +38,9 @@ export class StepperView {
     this.playTimer = 0;
     this.waitTimer = 0;
     this.waitingText = ""; // For whoever supplies the pages to set.
+    this.device = "keyboard"; // What last moved the focus.
+    this.width = 0;
+    this.life = new AbortController();
 
     this.tree = new Picture((step) => this.goTo(step));
     this.side = new SidePanel(header.source, header.panelName, (step) => this.goTo(step));
@@ -96,12 +71,28 @@ export class StepperView {
     this.wantsPanel = null;
     this.fold = button("Hide panel", () => {
       this.wantsPanel = Boolean(this.side.root.hidden);
-      this.placePanel();
+      this.arrange();
     });
+    this.allWindows = button("All α β", () => {
+      const isOff = this.root.classList.toggle("ttt-path-only");
+      this.allWindows.ariaPressed = String(!isOff);
+    });
+    this.allWindows.ariaPressed = "true";
+    this.allWindows.title = "α and β on every node, or only on the current path";
+    this.allWindows.hidden = !header.hasPastWindows;
+    this.present = button("Present", () =>
+      this.isPresenting ? document.exitFullscreen() : this.root.requestFullscreen(),
+    );
+    this.present.hidden = !document.fullscreenEnabled;
     this.content = element("div", { class: "ttt-stepper-content" });
-    this.root = widgetRoot("ttt-stepper", `Stepper: ${header.heading}`);
-    this.present = presentButton(this.root, this.content);
+    this.root = widgetRoot("ttt-stepper", `Stepper: ${header.heading}`, this.content);
+    this.root.tabIndex = 0;
     this.assemble();
+    this.listen();
+  }
+
+  get isPresenting() {
+    return document.fullscreenElement === this.root;
   }
 
   assemble() {
@@ -109,43 +100,101 @@ export class StepperView {
       ({ label, key }) => `${KEY_NAMES[key] ?? key.toUpperCase()} ${label.toLowerCase()}`,
     );
     const keys = ["← → step", ...jumpKeys, "Home, End", "Space play", "F present"].join(" · ");
-    const heading = element("strong", {}, this.header.heading);
-    const controls = [...this.back, ...this.forward, ...this.jumps, this.player, this.speed];
+    const hints = [
+      element("span", { class: "ttt-hint ttt-keys ttt-for-mouse" }, keys),
+      element("span", { class: "ttt-hint ttt-for-touch" }, "Tap a node to go to it."),
+    ];
+    const [name, conventions] = this.header.heading.split(/( · .*)/);
+    const heading = element("span", {}, element("strong", {}, name), conventions ?? "");
+    const tools = element("span", { class: "ttt-tools" }, this.tree.zoomers);
+    tools.append(this.allWindows, this.fold, this.present);
+    const main = element("div", { class: "ttt-main" }, ...this.back, ...this.forward);
     const place = element("span", { class: "ttt-place" }, this.slider, this.counter);
+    const more = [...this.jumps, this.player, this.speed, place];
     this.content.append(
-      element("div", { class: "ttt-heading" }, heading, this.fold, this.present),
+      element("div", { class: "ttt-heading" }, heading, tools),
       this.tree.root,
-      this.sentence,
-      element("div", { class: "ttt-controls" }, ...controls, place),
-      element("div", { class: "ttt-footer" }, this.counts, element("span", {}, keys)),
+      // The sentence comes last, so that its length cannot move a button.
+      element("div", { class: "ttt-controls ttt-deck" }, main, ...more, this.sentence),
+      element("div", { class: "ttt-footer" }, this.counts, ...hints),
       ...noteLines(this.header.notes),
       this.side.root,
     );
-    this.root.append(this.content);
-    this.root.tabIndex = 0;
-    useKeys(this.root, (event) => this.actionFor(event));
-    new ResizeObserver(() => requestAnimationFrame(() => this.placePanel())).observe(this.content);
   }
 
-  placePanel() {
+  listen() {
+    const { root } = this;
+    useKeys(root, (event) => this.actionFor(event));
+    root.addEventListener("pointerdown", () => this.noteDevice("pointer"));
+    root.addEventListener("keyup", ({ key }) => key === "Tab" && this.noteDevice("keyboard"));
+    root.addEventListener("fullscreenchange", () => {
+      this.present.textContent = this.isPresenting ? "Stop presenting" : "Present";
+      this.arrange();
+      root.focus({ preventScroll: true });
+    });
+    const rearrange = () => {
+      if (root.isConnected) requestAnimationFrame(() => this.arrange());
+    };
+    new ResizeObserver(rearrange).observe(root);
+    window.addEventListener("resize", rearrange, { signal: this.life.signal });
+  }
+
+  /** @param {string} device */
+  noteDevice(device) {
+    this.device = device;
+  }
+
+  /** For a page that holds nothing else: the keys work wherever the focus is. */
+  takeAllKeys() {
+    useKeys(document.documentElement, (event) => this.actionFor(event));
+  }
+
+  arrange() {
+    const { root, isPresenting, content } = this;
     const [width, height] = this.tree.shown?.[1] ?? [0, 0];
-    const fits = this.content.clientWidth >= width + PANEL_WIDTH;
-    // A widget that holds a stepper may hide the button, and then the panel has to stay.
-    const canUnfold = getComputedStyle(this.fold).display !== "none";
-    const shows = this.wantsPanel ?? (fits || height <= TALL_TREE || !canUnfold);
-    this.side.root.hidden = !shows;
-    this.fold.textContent = shows ? "Hide panel" : "Show panel";
-    this.content.classList.toggle("ttt-panel-beside", fits && shows);
+    // The host and any widget around the stepper each say how much of the window they take.
+    const style = getComputedStyle(root);
+    const pixels = (/** @type {string} */ name) =>
+      Number.parseInt(style.getPropertyValue(name), 10) || 0;
+    const taken = pixels("--ttt-bars") + pixels("--ttt-above");
+    // A frame may be sized by its content, so its height says nothing.
+    const page = window.parent === window ? document.documentElement.clientHeight : screen.height;
+    const room = { width: root.offsetWidth, height: isPresenting ? innerHeight : page - taken };
+    const medium = isPresenting ? "slide" : innerWidth <= PHONE_WIDTH ? "phone" : "window";
+    const panel = {
+      isWanted: !this.side.isEmpty && this.wantsPanel,
+      isNeeded: this.header.needsPanel,
+    };
+    const layout = stepperLayout(room, { width, height }, medium, panel);
+    if (room.width !== this.width) this.sentence.style.height = "";
+    this.width = room.width;
+    content.style.zoom = isPresenting ? String(layout.zoom) : "";
+    content.style.setProperty("--tree-room", `${layout.height}px`);
+    content.classList.toggle("ttt-panel-beside", layout.isBeside);
+    this.tree.mayEnlarge = isPresenting;
+    this.side.root.hidden = !layout.showsPanel;
+    this.fold.hidden = this.side.isEmpty;
+    this.fold.textContent = layout.showsPanel ? "Hide panel" : "Show panel";
+  }
+
+  /** @param {string} words Their box grows and never shrinks, so that the page stays put. */
+  say(words) {
+    const { sentence } = this;
+    sentence.textContent = words;
+    if (sentence.scrollHeight > sentence.clientHeight || !sentence.style.height) {
+      sentence.style.height = "";
+      if (sentence.offsetHeight) sentence.style.height = `${sentence.offsetHeight}px`;
+    }
   }
 
   /** @param {KeyboardEvent} event */
   actionFor(event) {
     const { key, target } = event;
-    const hasOwnUse =
-      target === this.speed ||
-      (target === this.slider && key.startsWith("Arrow")) ||
-      (target instanceof HTMLButtonElement && key === " ");
-    if (hasOwnUse || event.ctrlKey || event.metaKey || event.altKey) return null;
+    // A control that was clicked keeps the focus, but only one reached by Tab keeps any keys.
+    const ownKeys = target === this.speed ? [" ", "ArrowUp", "ArrowDown"] : [" "];
+    const isControl = target === this.speed || target instanceof HTMLButtonElement;
+    if (isControl && this.device === "keyboard" && ownKeys.includes(key)) return null;
+    if (event.ctrlKey || event.metaKey || event.altKey) return null;
     const [[first, previous], [next, last]] = [this.back, this.forward];
     /** @type {Record<string, HTMLButtonElement>} */
     const controls = {
@@ -233,7 +282,7 @@ export class StepperView {
 
   keepWaiting() {
     this.shownStep = -1;
-    this.sentence.textContent = this.waitingText;
+    this.say(this.waitingText);
     if (this.root.isConnected) this.draw();
   }
 
@@ -242,19 +291,21 @@ export class StepperView {
    * @param {number} at
    */
   show(page, at) {
-    const { sentence, counts, tree, jumps } = page.frames;
+    const { sentence, counts, tree, jumps, travel } = page.frames;
+    const [isNext, isFirst] = [this.step === this.shownStep + 1, this.shownStep < 0];
     const [step, last] = [this.step, this.last].map((number) => number.toLocaleString("en"));
     this.shownStep = this.step;
     this.tree.show(page, tree[at], `The search tree at step ${step}. ${sentence[at]}`);
     this.side.show(page, at);
-    this.sentence.textContent = sentence[at];
+    if (isFirst) this.arrange();
+    else if (isNext && travel[at]) this.tree.animate(travel[at]);
+    this.say(sentence[at]);
     this.counts.textContent = counts[at];
     this.counter.textContent = `${step} / ${last}`;
     this.counter.style.minWidth = `${2 * last.length + 2}ch`;
     for (const control of this.back) enable(control, this.step > 0);
     for (const control of this.forward) enable(control, this.step < this.last);
     for (const [kind, control] of this.jumps.entries()) enable(control, jumps[at][kind] !== null);
-    this.placePanel();
     this.onShown(this.step);
   }
 }
@@ -314,5 +365,6 @@ export class LinkedStepper {
 
   stop() {
     this.stepper?.pause();
+    this.stepper?.life.abort();
   }
 }

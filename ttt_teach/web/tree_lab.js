@@ -3,7 +3,7 @@
 import { button, element, enable, Menu, noteLines, useKeys, widgetRoot } from "./dom.js";
 import { ConventionsForm, labRow, OpenForm, randomForm, SaveForm, TreeText } from "./lab_forms.js";
 import { NodeForm } from "./node_form.js";
-import { Picture } from "./painter.js";
+import { Picture } from "./picture.js";
 import { LinkedStepper } from "./stepper.js";
 
 const TABS = { tree: "Solved tree", steps: "Step through", solution: "Worked solution" };

@@ -26,7 +26,7 @@ class Host(anywidget.AnyWidget, Generic[P]):
 
     def __init__(self, presenter: P, file: str, view: str, **traits: Any) -> None:
         self._esm = f"{script('notebook.js', file)}\nexport default inNotebook({view});"
-        self._css = stylesheet_for(file)
+        self._css = stylesheet_for("notebook.js", file)
         self._presenter, presenter.publish = presenter, self._publish
         super().__init__(_states=presenter.states(), _places=presenter.places(), **traits)
         self.on_msg(self._receive)

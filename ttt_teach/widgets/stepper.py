@@ -9,8 +9,6 @@ from ttt_teach.trace.monte_carlo import MonteCarlo
 from ttt_teach.trace.trace import Trace, step_index
 from ttt_teach.widgets.host import Host
 
-_OVERFLOW = 150  # An exam's tree is better scrolled a little than folded.
-
 
 class Stepper(Host[StepperPresenter]):
     """Shows `trace[step]`. Setting `step` moves the picture, and the buttons set `step`.
@@ -21,7 +19,7 @@ class Stepper(Host[StepperPresenter]):
     step = traitlets.Any(0).tag(sync=True)
 
     def __init__(self, trace: Trace | MonteCarlo, *, step: int = 0) -> None:
-        presenter = StepperPresenter(overflow=_OVERFLOW)
+        presenter = StepperPresenter()
         presenter.load(trace, step)
         super().__init__(presenter, "stepper.js", "LinkedStepper", step=presenter.step)
 

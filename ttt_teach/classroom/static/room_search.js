@@ -32,7 +32,7 @@ async function startSearch(main) {
     view.waitingText = "Waiting for the server to send the next steps.";
     waiting.replaceWith(view.root);
     view.moveTo(0);
-    view.root.focus({ preventScroll: true });
+    view.takeAllKeys();
   } catch (error) {
     waiting.remove();
     notice.show(error);
