@@ -37,6 +37,15 @@ export function enable(control, enabled) {
 }
 
 /**
+ * @param {HTMLElement} box
+ * @param {string} words Of several lines if they end with a board, as an error in a game does.
+ */
+export function showMessage(box, words) {
+  box.textContent = words;
+  box.classList.toggle("ttt-lines", words.includes("\n"));
+}
+
+/**
  * What the reader ignored or assumed. A doubt stands out, and the echo of ignored text is quiet.
  * @param {string[]} notes
  */

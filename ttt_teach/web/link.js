@@ -1,6 +1,6 @@
 // Joins a view to its presenter, through any host. See presenters/presenter.py.
 
-import { element } from "./dom.js";
+import { element, showMessage } from "./dom.js";
 
 /**
  * @typedef {Record<string, any>} State
@@ -130,7 +130,7 @@ class Channel {
   warn(words) {
     const isNew = words !== this.warning.textContent;
     this.warning.role = words ? "alert" : null;
-    this.warning.textContent = words;
+    showMessage(this.warning, words);
     if (words && isNew && this.area.matches(":focus-within"))
       this.warning.scrollIntoView({ block: "nearest" });
   }

@@ -1,7 +1,7 @@
 // A game: its board or a button for each move, the controls, and beside them what explains it.
 
 import { Board } from "./board.js";
-import { button, element, enable, Menu, showButtons, widgetRoot } from "./dom.js";
+import { button, element, enable, Menu, showButtons, showMessage, widgetRoot } from "./dom.js";
 import { LinkedStepper } from "./stepper.js";
 
 /**
@@ -97,7 +97,7 @@ export class PlayView {
   /** @param {boolean} isStalled Then "Your turn" would not be true. */
   stall(isStalled) {
     this.isStalled = isStalled;
-    this.status.textContent = isStalled ? "The game cannot go on until Python answers." : this.said;
+    showMessage(this.status, isStalled ? "The game cannot go on until Python answers." : this.said);
   }
 
   /** @param {import("./link.js").State} state */
