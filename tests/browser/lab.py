@@ -116,7 +116,7 @@ class Notebook:
     def __init__(self, browser, server, name, size=(1366, 768)):
         self.page = browser.new_page(viewport={"width": size[0], "height": size[1]})
         self.page.set_default_timeout(PATIENCE * 1000)
-        self.errors = []
+        self.errors, self.folder = [], server.folder
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         workspace = secrets.token_hex(4)
         self.page.goto(f"{server.url}/lab/workspaces/{workspace}/tree/{name}?token=t{server.token}")
@@ -154,6 +154,20 @@ class Notebook:
         }}"""
         return self.page.evaluate(run, code)
 
+    @contextmanager
+    def busy(self):
+        """The kernel runs other code until the block ends, and then answers what has waited."""
+        flag = self.folder / f"busy-{secrets.token_hex(4)}"
+        flag.touch()
+        code = f"import os, time\nwhile os.path.exists({str(flag)!r}): time.sleep(0.05)"
+        kernel = f"({self._PANEL}).sessionContext.session.kernel"
+        self.page.evaluate(f"(code) => {{ {kernel}.requestExecute({{ code }}) }}", code)
+        try:
+            yield
+        finally:
+            flag.unlink()
+        self.python("pass")
+
     def output(self, number=0):
         """The output area of the code cell with this number, scrolled into view."""
         area = self.page.locator(".jp-CodeCell .jp-Cell-outputArea").nth(number)
@@ -168,5 +182,20 @@ class Notebook:
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
 
+def hold(control):
+    """A click that takes as long as a person's."""
+    control.click(delay=100)
+
+
 def press(area, name):
-    area.get_by_role("button", name=name, exact=True).click()
+    hold(area.get_by_role("button", name=name, exact=True))
+
+
+def double_click(control):
+    """With time between its halves for Python to answer the first."""
+    control.hover()
+    for clicks in 1, 2:
+        control.page.mouse.down(click_count=clicks)
+        control.page.wait_for_timeout(100)
+        control.page.mouse.up(click_count=clicks)
+        control.page.wait_for_timeout(150)

@@ -5,7 +5,6 @@ from contextlib import contextmanager, nullcontext
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_host import BUSY, START
 from ttt_teach import load_tree
 
 LAB = "from ttt_teach import TreeLab\nlab = TreeLab({})\nlab"
@@ -40,14 +39,9 @@ class Student:
 
     @contextmanager
     def with_busy_kernel(self):
-        (self.folder / "free").unlink(missing_ok=True)
-        self.page.evaluate(START, BUSY)
-        try:
+        with self.notebook.busy():
             yield
-        finally:
-            (self.folder / "free").touch()
         self.catch_up()
-        (self.folder / "free").unlink()
 
     def place_of(self, what):
         """Of a node, by its state, or of a button, by its name."""
