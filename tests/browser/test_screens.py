@@ -118,10 +118,10 @@ def test_a_phone_shows_nine_leaves_whole_and_follows_the_node_in_more(show):
     expect(page.get_by_text("Space play")).to_be_hidden()
 
     page = show(SEARCHES["27 leaves"](), **PHONE)
-    picture, next_ = page.locator(".ttt-picture").first, page.get_by_label("Next cutoff")
+    picture, next_ = page.locator(".ttt-picture").first, page.get_by_text("Next cutoff", exact=True)
     while next_.is_enabled():
         next_.tap()
-        for part in page.locator(".s-halo"), page.get_by_role("status"), page.get_by_text("Next ›"):
+        for part in page.locator(".s-halo"), page.get_by_role("status"), next_:
             expect(part).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     while (smaller := page.get_by_label("Zoom out")).is_enabled():
@@ -144,7 +144,8 @@ def test_a_drag_pans_and_is_no_click(show):
 def test_homework_keeps_alpha_and_beta_on_a_laptop(run_cells):
     larger = random_tree(1, 3, 3)
     notebook = run_cells(
-        f"from ttt_teach import *\nStepper(alphabeta(read_tree('{SIXTEEN}', branching=2)), step=22)",
+        f"from ttt_teach import *\ntree = read_tree('{SIXTEEN}', branching=2)\n"
+        "Stepper(alphabeta(tree), step=22)",
         f"TreeLab({larger})",
     )
     area = notebook.output(0)

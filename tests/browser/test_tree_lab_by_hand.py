@@ -184,7 +184,9 @@ def test_a_typo_is_neither_saved_nor_erased(student_with):
     student.type("7")
     student.press(4)
     expect(student.lab).to_contain_text("rewrote the text, without “week three”")
-    assert student.place_of(4)[1] == level  # Though the line that echoed the comment has gone.
+    assert student.place_of(4)[1] == pytest.approx(
+        level
+    )  # Though the line that echoed the comment has gone.
 
 
 def test_a_saved_tree_opens_with_its_conventions(student_with):

@@ -58,6 +58,15 @@ class Hand {
   }
 }
 
+/**
+ * @param {HTMLElement} notice
+ * @param {string} words Empty to take it away.
+ */
+function showNotice(notice, words) {
+  notice.classList.toggle("ttt", Boolean(words));
+  showMessage(notice, words);
+}
+
 /** One widget's traffic, and the one place that says when Python is busy or gone. */
 class Channel {
   /**
@@ -76,8 +85,8 @@ class Channel {
     /** @type {(isStalled: boolean) => void} */
     this.onStall = () => {};
     // Empty and not hidden: a live region must exist before it speaks.
-    this.waiting = element("div", { class: "ttt ttt-notice ttt-waiting", "aria-live": "polite" });
-    this.warning = element("div", { class: "ttt ttt-notice ttt-warning" });
+    this.waiting = element("div", { class: "ttt-notice ttt-waiting", "aria-live": "polite" });
+    this.warning = element("div", { class: "ttt-notice" });
   }
 
   /**
@@ -122,7 +131,7 @@ class Channel {
     const aboveWindow = HOST_BARS - this.area.getBoundingClientRect().top;
     const isAttended = this.area.matches(":focus-within");
     this.waiting.style.top = `${isAttended ? Math.max(0, aboveWindow) : 0}px`;
-    this.waiting.textContent = words;
+    showNotice(this.waiting, words);
     this.onStall(Boolean(words));
   }
 
@@ -130,7 +139,7 @@ class Channel {
   warn(words) {
     const isNew = words !== this.warning.textContent;
     this.warning.role = words ? "alert" : null;
-    showMessage(this.warning, words);
+    showNotice(this.warning, words);
     if (words && isNew && this.area.matches(":focus-within"))
       this.warning.scrollIntoView({ block: "nearest" });
   }

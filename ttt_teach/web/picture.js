@@ -127,12 +127,16 @@ export class Picture {
     this.followed = sizes + JSON.stringify(node);
     if (!node || this.followed === before) return;
     const hasResized = !before.startsWith(sizes);
+    // Whoever points at the picture is aiming, so it moves only if it has lost the current node.
+    const isAimedAt = this.drawing.matches(":hover") && !hasResized;
+    if (isAimedAt && !current) return;
+    const margins = isAimedAt ? [0, 0] : AROUND_NODE;
     const [left, top] = [
       [node.x, scrollLeft, clientWidth],
       [node.y, scrollTop, clientHeight],
     ].map(([at, start, length], axis) => {
       const centred = at * this.scale - length / 2;
-      const isInView = Math.abs(centred - start) < length / 2 - AROUND_NODE[axis];
+      const isInView = Math.abs(centred - start) < length / 2 - margins[axis];
       return isInView && !hasResized ? start : centred;
     });
     const glides = !hasResized && allowsMotion();
