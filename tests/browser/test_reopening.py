@@ -63,6 +63,8 @@ def test_a_lesson_saved_yesterday_shows_its_stills_and_wakes(browser, tmp_path):
     cells = [c for c in nbformat.read(server.folder / name, 4).cells if c.cell_type == "code"]
     widgets = [n for n, cell in enumerate(cells) if WIDGET_VIEW in str(cell.outputs)]
     assert len(widgets) > 5
+    # Without the widgets, as the lessons are shipped, the saved pictures must say it themselves.
+    assert all(HOW_TO_WAKE in cells[n].outputs[-1].data["text/html"] for n in widgets)
 
     with own_server(browser, tmp_path, name) as (server, notebook):
         assert is_trusted(server, name)
@@ -116,9 +118,7 @@ def test_with_no_kernel_at_all_the_still_shows(server, run_cells):
     assert server.api("GET", "kernels") == []
 
 
-def test_after_a_reload_a_busy_kernel_gives_the_still_and_then_the_game_as_it_was(
-    server, run_cells
-):
+def test_a_reload_while_the_kernel_is_busy_keeps_the_game_as_it_was(server, run_cells):
     notebook = run_cells(EVERY_WIDGET[0])
     square(notebook.output(), 1, 1).click(delay=100)
     holds(notebook.output(), 2, 2, "O")
