@@ -149,6 +149,7 @@ def test_a_learner_who_sees_no_output_finds_a_notice_whose_command_works_anywher
     folder = tmp_path / "Ada's lessons"
     folder.mkdir()
     shutil.copy(AS_RELEASED, folder / NAME)
+    (folder / "OUT_OF_DATE.txt").touch()  # As a full disk leaves it.
     copy(tmp_path, folder.name)
     *words, command = (folder / "OUT_OF_DATE.txt").read_text("utf-8").splitlines()
     assert f"  {NAME}" in words

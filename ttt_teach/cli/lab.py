@@ -126,8 +126,9 @@ def _as_typed(words: list[str]) -> str:
 def _leave_notice(path: Path, notice: str) -> None:
     """A hub's learners never see what the command prints, but they see their files."""
     with suppress(OSError):  # A full disk must not keep the lessons closed.
-        if os.path.lexists(path) and not path.read_bytes().startswith(_NOTICE_TITLE.encode()):
-            return  # It is the learner's own.
+        start = path.read_bytes()[: len(_NOTICE_TITLE)] if os.path.lexists(path) else b""
+        if not _NOTICE_TITLE.encode().startswith(start):
+            return  # It is the learner's own, and not a notice that a full disk cut short.
         if notice:
             path.write_text(_NOTICE_TITLE + "\n\n" + notice, encoding="utf-8")
         else:
