@@ -65,7 +65,7 @@ def test_lab_keeps_the_keys_that_a_widget_does_not_use(server, open_notebook):
 def test_a_double_click_or_a_held_key_acts_once(run_cells):
     notebook = run_cells(
         IMPORT + "Play(ConnectFour(), 'human')",
-        "practice = Practice([5, 7, 9], algorithm='minimax')\npractice",
+        "practice = Practice([5, [4, 9]])\npractice",
         f"Stepper(alphabeta({AIMA}))",
     )
     area, page = notebook.output(0), notebook.page
@@ -91,11 +91,14 @@ def test_a_double_click_or_a_held_key_acts_once(run_cells):
     becomes("Orange played column 3. Blue to move.")
 
     area = notebook.output(1)
-    area.get_by_role("textbox").fill("5")
-    double_click(button(area, "Check"))
-    assert notebook.python("print(practice.score)") == "(1, 1)"
-    expect(area).to_contain_text("2. A reads the leaf 7")
-    expect(area.get_by_role("status")).to_contain_text("Right.")
+    for question, answers in {"1. The search": ["-inf", "inf"], "2. A reads": ["5", "5"]}.items():
+        expect(area).to_contain_text(question)
+        for place, answer in enumerate(answers):
+            area.get_by_role("textbox").nth(place).fill(answer)
+        double_click(button(area, "Check"))
+    # Check alone would be a right answer to the third question.
+    assert notebook.python("print(practice.score)") == "(2, 2)"
+    expect(area).to_contain_text("3. Does A search on")
 
     area = notebook.output(2)
     double_click(button(area, "Next step"))  # Here every click is meant.
@@ -125,7 +128,7 @@ def test_the_step_keys_keep_their_meaning_after_any_control(run_cells):
         keys.press("ArrowUp")
         keys.press("Enter")
 
-    uses = [lambda: hold(slider), choose_a_speed, lambda: hold(button(area, "Next cutoff"))]
+    uses = [lambda: hold(slider), choose_a_speed, lambda: hold(button(area, "Previous step"))]
     with notebook.busy():
         for use in uses:
             use()

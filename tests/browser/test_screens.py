@@ -124,7 +124,7 @@ def test_a_phone_shows_nine_leaves_whole_and_follows_the_node_in_more(show):
         for part in page.locator(".s-halo"), page.get_by_role("status"), next_:
             expect(part).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    while (smaller := page.get_by_label("Zoom out")).is_enabled():
+    while (smaller := page.get_by_role("button", name="Zoom out")).is_enabled():
         smaller.tap()
     assert lies_within(picture.locator("svg"), picture)
 

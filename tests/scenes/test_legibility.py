@@ -1,15 +1,17 @@
 """No two texts of a scene overlap and none is clipped, measured in the font of the stills."""
 
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 
 import pytest
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from tests.scenes.variants import SEARCHES
-from ttt_teach import Trace
+from tests.scenes.variants import SEARCHES, random_tree
+from ttt_teach import Trace, alphabeta, read_tree
+from ttt_teach.notation import number
+from ttt_teach.presenters.tree_editor import EXAMPLES
 from ttt_teach.scenes.comparison import Comparison
 from ttt_teach.scenes.frames import frames_of
 from ttt_teach.scenes.scene import Layer, Mark, Scene, text
@@ -69,3 +71,36 @@ def test_every_variant_is_legible(name):
         for count in 1, 2, 4:
             for scene, _ in Comparison([search] * count, 900).pictures():
                 assert faults(scene) == [], f"in a comparison of {count}"
+
+
+def ragged(draw, depth):
+    if depth == 0 or draw.random() < 0.2:
+        return draw.choice([draw.randint(-20, 20), draw.randint(-999, 999), 0.25])
+    return [ragged(draw, depth - 1) for _ in range(draw.randint(1, 3))]
+
+
+def homework(seed):
+    """The usual sizes, one that has to be folded, one with names and moves, and ragged ones."""
+    usual = [random_tree(seed, *shape) for shape in [(2, 4), (3, 3), (2, 5), (3, 5)]]
+    usual.append(read_tree(EXAMPLES["Named moves"]))
+    return usual[seed] if seed < len(usual) else [ragged(Random(seed), 3), 1, [2, 3]]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_windows_of_the_path_are_on_the_tree_and_legible(seed):
+    trace = alphabeta(homework(seed))
+    frames = frames_of(trace, "The test", 320)
+    for index in Random(seed).sample(range(len(trace) - 1), 6):
+        step, tree = trace[index], frames.frame(index).tree
+        assert faults(tree) == [], f"at step {index}"
+        if not step.visit.is_leaf:
+            texts, now = [words for words, *_ in text_boxes(tree)], step.progress
+            assert (f"α={number(now.alpha)}", f"β={number(now.beta)}") in pairwise(texts)
+
+
+def test_the_stroke_through_a_skipped_leaf_stays_clear_of_its_score():
+    tree = frames_of(alphabeta([[30], [2, -188]]), "The test", 900).frame(-1).tree
+    shapes = [shape for layer in tree.layers for mark in layer.marks for shape in mark.glyph]
+    (stroke,) = (shape[2:] for shape in shapes if shape[1] == "strike")
+    for start, end in zip(stroke[1::4], stroke[3::4], strict=True):
+        assert min(start, end) > HALF_HEIGHT or max(start, end) < -HALF_HEIGHT

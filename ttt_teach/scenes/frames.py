@@ -27,7 +27,7 @@ from ttt_teach.trace.trace import Trace
 
 _MOST_HEIGHT = 480
 # The reader has a typed tree on paper, so it stays whole, and pans, up to this size.
-_LARGEST_TYPED_TREE = 1800, 620
+_LARGEST_TYPED_TREE = 2000, 620
 _KEPT_POSITIONS = 8192
 MOST_NODES = 150
 _SUM_COLUMNS = {"reward": 42, "+ bonus": 100, "= UCB": 157, "rival": 209}

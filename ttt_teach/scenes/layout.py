@@ -104,13 +104,14 @@ class TreeLayout:
         captioned = any(self._under(node, NodeStyle("done", "0")) for node in self.rows[-1])
         fixed = 12 + body * len(self.rows) + sum(above) + (_LINE if captioned else 0)
         gap = min(70, max(26, (_USUAL_HEIGHT - fixed) // max(1, len(self.rows) - 1)))
-        gap += min(150, max(0, self.width - 900) // 20)  # Or a wide tree's edges lie flat.
         y = 6 + body // 2
-        for row, caption in zip(self.rows, above, strict=True):
+        for row, headroom in zip(self.rows, above, strict=True):
+            if runs := [abs(node.x - node.parent.x) for node in row if node.parent]:
+                y += body + gap + min(150, max(0, int(max(runs)) - 240) // 6)  # Or edges lie flat.
+            y += headroom
             for node in row:
-                node.y = y + caption
-            y += caption + body + gap
-        return fixed + gap * (len(self.rows) - 1)
+                node.y = y
+        return y + body - body // 2 + 6 + (_LINE if captioned else 0)
 
     def scene(self, style_of: Callable[[PlacedNode], NodeStyle]) -> Scene:
         drawn = []

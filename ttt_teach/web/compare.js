@@ -6,6 +6,7 @@ import { Picture } from "./picture.js";
 export class CompareView {
   /** @param {import("./link.js").Link} link */
   constructor(link) {
+    this.worksAlone = !link.state.where; // Whole trees have no controls.
     /** @param {number} move */
     this.open = (move) => link.send("open", move);
     this.where = element("span", { role: "status" });

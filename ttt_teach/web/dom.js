@@ -89,6 +89,15 @@ export function useKeys(area, actionFor) {
 }
 
 /**
+ * Whether a letter, a digit or a sign was typed outside any field.
+ * @param {KeyboardEvent} event
+ */
+export function isStrayTyping({ key, target, altKey, ctrlKey, metaKey }) {
+  const isField = /** @type {Element} */ (target).matches("input, select");
+  return /^\S$/u.test(key) && !(isField || altKey || ctrlKey || metaKey);
+}
+
+/**
  * Whether a view, or the control that has the focus, has a use for this key.
  * @param {KeyboardEvent} event
  */

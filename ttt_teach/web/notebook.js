@@ -4,7 +4,7 @@ import { isKeyUsed } from "./dom.js";
 import { mount } from "./link.js";
 
 const KERNEL_WORDS = {
-  gone: "The kernel behind this widget has stopped. Run its cell again.",
+  gone: "The kernel behind this widget has stopped. Run its cell again, after those above it, or choose Run ▸ Run All Cells.",
   waiting: "Waiting for Python, which is busy. If the kernel has restarted, run the cell again.",
 };
 

@@ -1,6 +1,15 @@
 // A problem: the tree with real boxes laid over it, and what Python makes of the answers.
 
-import { button, element, enable, noteLines, showButtons, useKeys, widgetRoot } from "./dom.js";
+import {
+  button,
+  element,
+  enable,
+  isStrayTyping,
+  noteLines,
+  showButtons,
+  useKeys,
+  widgetRoot,
+} from "./dom.js";
 import { Picture } from "./picture.js";
 import { LinkedStepper } from "./stepper.js";
 
@@ -184,9 +193,7 @@ export class PracticeView {
       this.reply,
       element("div", { class: "ttt-footer" }, this.keys, this.taps, this.call),
     );
-    useKeys(this.card, ({ key, target }) =>
-      key === "Enter" && target instanceof HTMLInputElement ? () => this.leave(target) : null,
-    );
+    useKeys(this.card, (event) => this.actionFor(event));
     this.stepper = link.part("stepper", LinkedStepper);
     this.root = element("div", { class: "ttt ttt-stack" }, this.card, this.stepper);
     link.measure(this.sheet.root);
@@ -206,6 +213,14 @@ export class PracticeView {
     const opened = /** @type {HTMLElement | null} */ (this.stepper.querySelector(".ttt-stepper"));
     opened?.focus({ preventScroll: true });
     opened?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {KeyboardEvent} event */
+  actionFor(event) {
+    const { key, target } = event;
+    if (key === "Enter" && target instanceof HTMLInputElement) return () => this.leave(target);
+    // An answer that misses its box must not be taken for a shortcut, such as X for "cut the cell".
+    return isStrayTyping(event) ? () => {} : null;
   }
 
   /** @param {HTMLInputElement} box In which Enter was pressed. */

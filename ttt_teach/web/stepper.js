@@ -149,31 +149,34 @@ export class StepperView {
     useKeys(document.documentElement, (event) => this.actionFor(event));
   }
 
-  arrange() {
-    const { root, isPresenting, content } = this;
-    const [width, height] = this.tree.shown?.[1] ?? [0, 0];
-    // The host and any widget around the stepper each say how much of the window they take.
-    const style = getComputedStyle(root);
-    const pixels = (/** @type {string} */ name) =>
-      Number.parseInt(style.getPropertyValue(name), 10) || 0;
-    const taken = pixels("--ttt-bars") + pixels("--ttt-above");
+  /** The stepper's share of the screen, and what kind of place that is. */
+  get place() {
+    const width = this.root.offsetWidth;
+    if (this.isPresenting) return { width, height: innerHeight, medium: "slide" };
+    // The host, and any widget around the stepper, say how much of the window they take.
+    const style = getComputedStyle(this.root);
+    const [bars, above] = ["--ttt-bars", "--ttt-above"].map(
+      (name) => Number.parseInt(style.getPropertyValue(name), 10) || 0,
+    );
     // A frame may be sized by its content, so its height says nothing.
     const page = window.parent === window ? document.documentElement.clientHeight : screen.height;
-    const room = { width: root.offsetWidth, height: isPresenting ? innerHeight : page - taken };
-    const medium = isPresenting ? "slide" : innerWidth <= PHONE_WIDTH ? "phone" : "window";
-    const panel = {
-      isWanted: !this.side.isEmpty && this.wantsPanel,
-      isNeeded: this.header.needsPanel,
-    };
-    const layout = stepperLayout(room, { width, height }, medium, panel);
-    if (room.width !== this.width) this.sentence.style.height = "";
-    this.width = room.width;
-    content.style.zoom = isPresenting ? String(layout.zoom) : "";
+    const medium = innerWidth <= PHONE_WIDTH ? "phone" : above ? "inset" : "window";
+    return { width, height: page - bars - above, medium };
+  }
+
+  arrange() {
+    const { place, content, side } = this;
+    const [width, height] = this.tree.shown?.[1] ?? [0, 0];
+    const panel = { isWanted: !side.isEmpty && this.wantsPanel, isNeeded: this.header.needsPanel };
+    const layout = stepperLayout(place, { width, height }, panel);
+    if (place.width !== this.width) this.sentence.style.height = "";
+    this.width = place.width;
+    content.style.zoom = String(layout.zoom);
     content.style.setProperty("--tree-room", `${layout.height}px`);
     content.classList.toggle("ttt-panel-beside", layout.isBeside);
-    this.tree.mayEnlarge = isPresenting;
-    this.side.root.hidden = !layout.showsPanel;
-    this.fold.hidden = this.side.isEmpty;
+    this.tree.mayEnlarge = place.medium === "slide";
+    side.root.hidden = !layout.showsPanel;
+    this.fold.hidden = side.isEmpty;
     this.fold.textContent = layout.showsPanel ? "Hide panel" : "Show panel";
   }
 

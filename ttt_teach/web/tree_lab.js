@@ -1,6 +1,15 @@
 // A tree's editor. It draws what presenters/tree_lab.py decides, and sends it each action.
 
-import { button, element, enable, Menu, noteLines, useKeys, widgetRoot } from "./dom.js";
+import {
+  button,
+  element,
+  enable,
+  isStrayTyping,
+  Menu,
+  noteLines,
+  useKeys,
+  widgetRoot,
+} from "./dom.js";
 import { ConventionsForm, labRow, OpenForm, randomForm, SaveForm, TreeText } from "./lab_forms.js";
 import { NodeForm } from "./node_form.js";
 import { Picture } from "./picture.js";
@@ -227,10 +236,8 @@ export class TreeLabView {
    * A letter or a digit outside the fields starts a score or a name. It is never the page's.
    * @param {KeyboardEvent} event
    */
-  typingFor({ key, target, altKey, ctrlKey, metaKey }) {
-    const isField = /** @type {Element} */ (target).matches("input, select");
-    if (isField || !/^\S$/u.test(key) || altKey || ctrlKey || metaKey) return null;
-    return () => this.form.node && this.form.focus(key);
+  typingFor(event) {
+    return isStrayTyping(event) ? () => this.form.node && this.form.focus(event.key) : null;
   }
 
   showSelected() {
