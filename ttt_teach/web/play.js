@@ -81,15 +81,16 @@ export class PlayView {
     const left = [this.table, buttons, this.topicMenus.root, this.underBoard];
     this.left = element("div", { class: "ttt-play-left" }, ...left);
     const reset = button("Reset score", () => send("reset"));
-    const top = [this.settings.root, this.score, reset];
+    const settings = [this.settings.root, this.score, reset];
     const right = [this.besideBoard, link.part("stepper", LinkedStepper)];
-    this.root = element(
+    const card = element(
       "div",
       { class: "ttt ttt-card ttt-play" },
-      element("div", { class: "ttt-controls ttt-play-top" }, ...top),
       this.left,
+      element("div", { class: "ttt-controls ttt-play-settings" }, ...settings),
       element("div", { class: "ttt-stack ttt-play-right" }, ...right),
     );
+    this.root = element("div", { class: "ttt-play-room" }, card);
     this.isStalled = false;
     this.said = "";
   }

@@ -4,6 +4,7 @@ import { button, element, widgetRoot } from "./dom.js";
 import { Picture } from "./picture.js";
 import { LinkedStepper } from "./stepper.js";
 
+const SAVED = 18; // Pixels of height, which these steppers save by having one row of buttons.
 /** @type {Record<string, string>} */
 const TONE_SIGNS = { passed: "✓", failed: "✗", unwritten: "✎" };
 
@@ -11,7 +12,8 @@ const TONE_SIGNS = { passed: "✓", failed: "✗", unwritten: "✎" };
 function reportLine(line) {
   if (line.startsWith(" ")) return element("div", { class: "ttt-report-code" }, line.trim());
   const label = line.match(/^(Case|Expected|Got|Hint|Advice):/)?.[0] ?? "";
-  return element("div", {}, element("strong", {}, label), line.slice(label.length));
+  const look = { class: ["Case:", "Expected:", "Got:"].includes(label) ? "ttt-report-fact" : "" };
+  return element("div", look, element("strong", {}, label), line.slice(label.length));
 }
 
 export class ReportView {
@@ -24,9 +26,10 @@ export class ReportView {
     const headline = element("div", { class: "ttt-report-headline" }, title, ` ${summary}`);
     this.toggle = button("", () => link.send("open", !link.state.isOpen));
     this.rewind = button("Go to the first difference", () => link.send("rewind"));
-    const words = element("div", { class: "ttt-report-words" }, headline, ...lines.map(reportLine));
+    const top = element("div", { class: "ttt-controls" }, headline);
+    const words = element("div", { class: "ttt-report-words" }, top, ...lines.map(reportLine));
     const controls = element("div", { class: "ttt-controls" }, this.toggle, this.rewind);
-    if (hasSearches) headline.after(controls);
+    if (hasSearches) top.append(controls);
     this.picture = new Picture();
     const look = `ttt-card ttt-report-card ttt-report-${tone}`;
     const card = widgetRoot(look, "Result of the check", words, this.picture.root);
@@ -35,7 +38,7 @@ export class ReportView {
     this.root = element("div", { class: "ttt ttt-stack" }, card, this.searches);
     link.measure(this.root);
     new ResizeObserver(() => {
-      this.searches.style.setProperty("--card", `${card.offsetHeight + 4}px`);
+      this.searches.style.setProperty("--card", `${Math.max(1, card.offsetHeight - SAVED)}px`);
     }).observe(card);
   }
 
