@@ -40,7 +40,7 @@ TIME_A_CLICK = """async (button) => {
     const changed = new Promise((done) => new MutationObserver((_, observer) => {
         observer.disconnect();
         done();
-    }).observe(picture, { attributeFilter: ["src", "aria-label"] }));
+    }).observe(picture, { attributeFilter: ["src", "aria-label"], subtree: true }));
     const began = performance.now();
     button.click();
     await changed;
