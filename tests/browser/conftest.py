@@ -1,8 +1,11 @@
 import os
+import shutil
 
 import pytest
 
+from tests.browser.file_host import SUB_PATH
 from tests.browser.lab import Notebook, Server, chromium
+from ttt_teach.site.building import build_site
 
 NO_BROWSER = (
     "no Chromium found: install it (apt install chromium, or `uv run playwright install chromium`) "
@@ -24,6 +27,16 @@ def server(browser, tmp_path_factory):
     started = Server(tmp_path_factory.mktemp("jupyter"))
     yield started
     started.stop()
+
+
+@pytest.fixture(scope="package")
+def built_site(tmp_path_factory):
+    """A folder that has the site at SUB_PATH."""
+    if not shutil.which("npm"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the site needs Node.js and npm")
+    root = tmp_path_factory.mktemp("www")
+    build_site(root / SUB_PATH)
+    return root
 
 
 @pytest.fixture

@@ -1,9 +1,14 @@
 """The stand-alone page, opened from a file with the network off."""
 
+import subprocess
+import sys
+
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import press
+from tests.test_docs import ROOT, blocks
 from ttt_teach import TicTacToe, Tree, alphabeta, mcts
 from ttt_teach.exports.page import stepper_page
 
@@ -72,3 +77,17 @@ def test_it_steps_through_a_monte_carlo_search(open_page):
     expect(page.get_by_role("status")).to_have_text(search[41].text)
     press(page, "Next simulation")
     expect(page.get_by_role("status")).to_have_text(search[44].text)
+
+
+def test_the_manual_s_frame_holds_a_whole_stepper_in_a_converted_notebook(browser, tmp_path):
+    cell = nbformat.v4.new_code_cell(blocks(ROOT / "docs/export.md", "python"))
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "notes.ipynb")
+    convert = [sys.executable, "-m", "nbconvert", "--execute", "--to", "html", "notes.ipynb"]
+    subprocess.run(convert, cwd=tmp_path, check=True, capture_output=True)
+    with browser.new_context(offline=True) as device:
+        page = device.new_page()
+        page.goto((tmp_path / "notes.html").as_uri())
+        stepper = page.frame_locator("iframe")
+        press(stepper, "Last step")
+        last = alphabeta(TicTacToe("X...O...."))[-1]
+        expect(stepper.get_by_role("status")).to_contain_text(last.text)

@@ -1,8 +1,10 @@
 """Game after game between two chosen players, with the running score."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from random import Random
 
+from ttt_teach.errors import happening_at
 from ttt_teach.games.naming import side_name
 from ttt_teach.games.protocol import CHANCE, MAX, MIN, Action, Game, Player
 from ttt_teach.games.values import drawn_rank
@@ -20,14 +22,23 @@ class Series:
         self.game, self.players = game, players
         self.depth: int | None = None  # Hard's strength on a large game.
         self._dice = Random(seed)
-        self._tally: Counter[str] = Counter()
+        self.tally: Counter[str] = Counter()
         self.new_game()
 
     def new_game(self) -> None:
         self.match = Match(self.game)
         self._decisions: dict[int, Decision] = {}  # By the number of moves before each.
         self._counted_as: str | None = None
+        self.is_resumed = False
         self._roll()
+
+    def resume(self, moves: Sequence[Action], tally: Mapping[str, int]) -> None:
+        """`tally` has counted these moves already, if they end the game."""
+        self.new_game()
+        for count, move in enumerate(moves, 1):
+            with happening_at(f"Move {count}"):
+                self.match.play(move)
+        self.tally, self.is_resumed = Counter(tally), bool(moves)
 
     @property
     def humans(self) -> list[Player]:
@@ -55,7 +66,7 @@ class Series:
             else:
                 won = outcome in self.humans
                 self._counted_as = "draw" if outcome == "draw" else "win" if won else "loss"
-            self._tally[self._counted_as] += 1
+            self.tally[self._counted_as] += 1
 
     def computer_moves(self) -> None:
         state = self.match.state
@@ -76,17 +87,17 @@ class Series:
             self.match.take_back()
             self._decisions.pop(len(self.match.moves), None)
         if self._counted_as:
-            self._tally[self._counted_as] -= 1
+            self.tally[self._counted_as] -= 1
             self._counted_as = None
 
     def reset_score(self) -> None:
-        self._tally.clear()
+        self.tally.clear()
         self._counted_as = None
 
     @property
     def score(self) -> str:
         """A person's results against the computer, then those of any other games."""
-        tally = self._tally
+        tally = self.tally
         text = f"Wins {tally['win']} · Draws {tally['draw']} · Losses {tally['loss']}"
         first, draws, second = (tally[f"other {outcome}"] for outcome in (MAX, "draw", MIN))
         if first or draws or second:

@@ -45,20 +45,25 @@ class PlayPresenter(Presenter):
             MAX: one_of("you", you, _PLAYERS),
             MIN: one_of("level", level, _PLAYERS),
         }
-        self._series, self._table = Series(rules, players, as_seed(seed)), Tabletop(rules)
+        self.series, self._table = Series(rules, players, as_seed(seed)), Tabletop(rules)
         self._is_small = is_solved_at_once(rules, rules.initial)
-        self._panel, self._shows_values = _Panel(self._series), False
+        self._panel, self._shows_values = _Panel(self.series), False
         self._hints: Sequence[Hint] = ()
         self._hints_at = lru_cache(1)(partial(hints, rules))
         self._moves: list[Action] = []  # Those that led to this version.
         self._then_reply(lambda: None)
         self.refresh()
 
+    def resume(self, moves: Sequence[Action], tally: Mapping[str, int]) -> None:
+        """Go on with a game, and a score, from an earlier visit."""
+        self._then_reply(self.series.resume, moves, tally)
+        self.refresh()
+
     def _parts(self) -> Mapping[str, Presenter]:
         return {"stepper": self._panel.stepper} if self._panel.has_search else {}
 
     def _actions(self) -> Actions:
-        series, panel = self._series, self._panel
+        series, panel = self.series, self._panel
         actions: Actions = {
             "pick": self._pick,
             "new": series.new_game,
@@ -79,7 +84,7 @@ class PlayPresenter(Presenter):
 
     def _then_reply(self, action: Callable[..., None], *arguments: object) -> None:
         """Run an action, let the computer answer, and then do the searches that explain."""
-        series = self._series
+        series = self.series
         action(*arguments)
         while series.computer_is_due and series.humans:
             if not self._is_small:
@@ -92,14 +97,14 @@ class PlayPresenter(Presenter):
         self._panel.update()
 
     def _follow_match(self) -> None:
-        match = self._series.match
+        match = self.series.match
         if self._moves != match.moves:
             self._moves, self._hints = list(match.moves), ()
             self._table.show(match.states, match.moves)
             self.version += 1
 
     def _pick(self, button: int) -> None:
-        series = self._series
+        series = self.series
         if series.match.to_move is None:
             raise InputError("The game is over. Press New game.")
         if series.computer_is_due:
@@ -108,12 +113,12 @@ class PlayPresenter(Presenter):
             series.play(move)
 
     def _seat(self, side: Player, level: str) -> None:
-        self._series.players[side] = level
-        self._series.new_game()
+        self.series.players[side] = level
+        self.series.new_game()
 
     def _describe(self) -> Json:
         self._follow_match()
-        series, panel = self._series, self._panel
+        series, panel = self.series, self._panel
         settings = [
             _menu(side_name(series.game, side), _SEATS, level, "seat", side)
             for side, level in series.players.items()
@@ -139,13 +144,13 @@ class PlayPresenter(Presenter):
         }
 
     def _notes(self) -> list[tuple[Action, Note]]:
-        choose = max if self._series.match.to_move == MAX else min
+        choose = max if self.series.match.to_move == MAX else min
         best = choose((hint.value for hint in self._hints), default=0)
         return [(h.move, Note((h.label, h.result, h.tactic), h.value == best)) for h in self._hints]
 
     def _words_on_values(self) -> list[str | list[tuple[str, ...]]]:
         """Paragraphs, and where the board has no room for the values, a table of them."""
-        game, match = self._series.game, self._series.match
+        game, match = self.series.game, self.series.match
         side = side_name(game, MAX)
         lines = [f"Each value is from {side}'s side, if both play their best after it."]
         if not all(hint.is_exact for hint in self._hints):
@@ -167,7 +172,7 @@ class PlayPresenter(Presenter):
         return captioned(scene, self.summary(), width=BESIDE_PANEL)
 
     def summary(self) -> str:
-        game, players = self._series.game, self._series.players
+        game, players = self.series.game, self.series.players
         return " against ".join(f"{side_name(game, s)} ({level})" for s, level in players.items())
 
 
@@ -203,7 +208,8 @@ class _Panel:
         if not self.topic:
             return [_INVITATION] if self._series.has_computer else [], None
         if not decision:
-            return ["The computer has not moved in this game."], None
+            since = "since this game was opened" if self._series.is_resumed else "in this game"
+            return [f"The computer has not moved {since}."], None
         if self._answered != (decision, self.tens_for_o):
             self._answer = why(game, decision, tens_for_o=self.tens_for_o)
             self._answered = decision, self.tens_for_o

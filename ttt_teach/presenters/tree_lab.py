@@ -7,13 +7,14 @@ from dataclasses import asdict
 from typing import Any, Protocol
 
 from ttt_teach.errors import InputError, brief
+from ttt_teach.formats.address import Address
 from ttt_teach.formats.files import FileName
-from ttt_teach.formats.saved import with_conventions
+from ttt_teach.formats.saved import USUAL, with_conventions
 from ttt_teach.formats.words import number_in
 from ttt_teach.games.naming import tree_in_words
 from ttt_teach.games.protocol import CHANCE
 from ttt_teach.games.tree import Tree
-from ttt_teach.notation import as_note, number, printable, shortened
+from ttt_teach.notation import as_note, listed, number, printable, shortened
 from ttt_teach.presenters.presenter import Actions, Json, Presenter
 from ttt_teach.presenters.stepper import StepperPresenter
 from ttt_teach.presenters.tree_editor import EXAMPLES, Editor, full_tree, ignored_words
@@ -49,6 +50,10 @@ class Files(Protocol):
     """All that the lab needs of its host. Each method raises InputError where it fails."""
 
     place: str  # Where the files are, in words.
+
+    @property
+    def exports(self) -> Sequence[str]:
+        """The endings, other than .json, that are worth suggesting."""
 
     def names(self) -> Iterable[str]: ...
 
@@ -108,6 +113,34 @@ class TreeLabPresenter(Presenter):
 
     def load(self, tree: object) -> None:
         self._replace(tree)
+        self.refresh()
+
+    def address(self) -> Json:
+        """The fields of a link to what is on screen. A usual choice is left out."""
+        conventions = asdict(self.editor.conventions)
+        return {
+            "tree": self.editor.revision.text,
+            **{name: choice for name, choice in conventions.items() if choice != USUAL[name]},
+            "view": "solution" if self._tab == "solution" else None,
+            "step": self._stepper.step if self._tab == "steps" else None,
+        }
+
+    def follow(self, address: Address) -> None:
+        """A text that is no tree is kept, with its fault, as if it had been typed."""
+        usual, editor = Conventions(), self.editor
+        editor.set_convention("algorithm", address.choice("algorithm", SEARCHES, usual.algorithm))
+        for name in "prune_on_tie", "fail_hard", "right_to_left":
+            editor.set_convention(name, address.switch(name, getattr(usual, name)))
+        if (text := address.text("tree")) is not None:
+            self._type(text)
+        editor.past.clear()
+        self._tab = address.choice("view", ("tree", "steps", "solution"), "tree")
+        step = address.number("step")
+        if editor.revision.fault:
+            self._tab = "tree"
+        elif step is not None:
+            self._tab = "steps"
+            self._stepper.load(editor.trace, step)
         self.refresh()
 
     def save(self, name: FileName, overwrite: bool) -> None:
@@ -199,7 +232,11 @@ class TreeLabPresenter(Presenter):
             "refusals": list(self._refusals.values())[-_MOST_REFUSALS:],
             "loss": revision.loss,
             "menus": _MENUS,
-            "files": {"place": self._files.place, "names": self._names},
+            "files": {
+                "place": self._files.place,
+                "names": self._names,
+                "exports": listed(self._files.exports, "or"),
+            },
             "conventions": asdict(conventions),
             "prunes": conventions.prunes,
             "hasChance": tree.has_chance,

@@ -76,10 +76,10 @@ def script(*entries: str | Path) -> str:
 
 
 @cache
-def stylesheet_for(*entries: str) -> str:
+def stylesheet_for(*entries: str | Path, follow_system_theme: bool = False) -> str:
     """The rules of a view: for each of its modules, the CSS file of that name if there is one."""
     sheets = (module.with_suffix(".css") for module in _modules(*entries))
-    return stylesheet(*filter(Path.exists, sheets))
+    return stylesheet(*filter(Path.exists, sheets), follow_system_theme=follow_system_theme)
 
 
 @cache

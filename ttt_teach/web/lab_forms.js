@@ -45,6 +45,26 @@ export function randomForm(send) {
   return pressOnEnter(labRow("Random tree", ...labels, make, next), make);
 }
 
+/** Opens a file of the user's device. */
+export class UploadForm {
+  /**
+   * @param {Send} send
+   * @param {(file: File) => Promise<boolean>} upload
+   */
+  constructor(send, upload) {
+    const chooser = element("input", { type: "file" });
+    chooser.addEventListener("change", async () => {
+      const file = chooser.files?.[0];
+      if (file && (await upload(file))) send("open", file.name);
+      chooser.value = ""; // So that the same file can be chosen again.
+    });
+    this.root = labRow("Open", element("label", {}, "File to open", chooser));
+  }
+
+  show() {}
+}
+
+/** Opens one of the files that Python can see. */
 export class OpenForm {
   /** @param {Send} send */
   constructor(send) {
@@ -68,8 +88,11 @@ export class OpenForm {
 }
 
 export class SaveForm {
-  /** @param {Send} send */
-  constructor(send) {
+  /**
+   * @param {Send} send
+   * @param {string} exports The other kinds of file, in words.
+   */
+  constructor(send, exports) {
     const name = labInput(18, "tree.json");
     this.name = name;
     this.opened = "";
@@ -79,7 +102,7 @@ export class SaveForm {
     name.addEventListener("input", () => {
       this.replace.hidden = true;
     });
-    const hint = "Use .json for the tree, or .png, .svg, .pdf, .md or .html for its solution.";
+    const hint = `Use .json for the tree, or ${exports} for its solution.`;
     const parts = [element("label", {}, "File name", name), save, this.replace];
     this.root = labRow("Save", ...parts, element("span", { class: "ttt-lab-hint" }, hint));
     pressOnEnter(this.root, save);

@@ -10,6 +10,7 @@ import { element, showMessage } from "./dom.js";
  * @property {(message: object) => void} post Throws if Python has gone.
  * @property {() => {states: Record<string, State>, places: Record<string, State>}} get By path.
  * @property {(onChange: () => void, onAnswer: (answer: Answer) => void) => void} listen
+ * @property {(file: File) => Promise<boolean>} [upload] Where the user's files are on their device.
  * @property {{gone: string, waiting: string}} words What to tell the user, with the cure.
  *
  * @typedef {object} View

@@ -21,7 +21,9 @@ function startPage(main) {
   });
   view.waitingText = "Unpacking the next steps.";
   main.replaceChildren(view.root);
-  view.moveTo(Number(main.dataset.step));
+  const stepInAddress = () => location.hash.match(/^#step=(\d+)$/)?.[1];
+  view.moveTo(Number(stepInAddress() ?? main.dataset.step));
+  addEventListener("hashchange", () => view.goTo(Number(stepInAddress() ?? view.step)));
   view.takeAllKeys();
 }
 

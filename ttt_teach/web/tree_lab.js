@@ -10,7 +10,15 @@ import {
   useKeys,
   widgetRoot,
 } from "./dom.js";
-import { ConventionsForm, labRow, OpenForm, randomForm, SaveForm, TreeText } from "./lab_forms.js";
+import {
+  ConventionsForm,
+  labRow,
+  OpenForm,
+  randomForm,
+  SaveForm,
+  TreeText,
+  UploadForm,
+} from "./lab_forms.js";
 import { NodeForm } from "./node_form.js";
 import { Picture } from "./picture.js";
 import { LinkedStepper } from "./stepper.js";
@@ -87,8 +95,9 @@ export class TreeLabView {
     this.loss = element("div", { class: "ttt-lab-note", "aria-live": "polite" });
     this.undo = button("Undo", () => this.send("undo"));
     this.redo = button("Redo", () => this.send("redo"));
-    this.opening = new OpenForm(this.send);
-    this.saving = new SaveForm(this.send);
+    const { upload } = link.channel.host;
+    this.opening = upload ? new UploadForm(this.send, upload) : new OpenForm(this.send);
+    this.saving = new SaveForm(this.send, link.state.files.exports);
     this.conventions = new ConventionsForm(this.send);
     this.form = new NodeForm(this.send);
     this.tabs = Object.entries(TABS).map(([tab, label]) =>
@@ -125,6 +134,7 @@ export class TreeLabView {
     const examples = menu.root;
     menu.show([["", "Examples"], ...names]);
     examples.options[0].disabled = true;
+    examples.value = ""; // WebKit would move on to the first example.
     // Once the list is left, so that the arrow keys can walk through it.
     examples.addEventListener("blur", () => {
       examples.value = "";

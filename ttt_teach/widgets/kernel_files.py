@@ -14,6 +14,7 @@ from ttt_teach.trace.trace import Trace
 
 class KernelFiles:
     place = "the notebook's folder"
+    exports = (".png", ".svg", ".pdf", ".md", ".html")
 
     def __init__(self) -> None:
         self._written: dict[Path, tuple[int, ...]] = {}  # Each file that it saved, with its stamp.

@@ -1,9 +1,11 @@
 """The other views in a notebook."""
 
+import re
 from typing import Any
 
 from ttt_teach.checker.report import Report
-from ttt_teach.errors import InputError, flag
+from ttt_teach.errors import InputError, brief, flag
+from ttt_teach.formats.address import to_fragment
 from ttt_teach.formats.files import FileName
 from ttt_teach.games.tree import Tree
 from ttt_teach.play.series import HUMAN
@@ -130,6 +132,15 @@ class TreeLab(Host[TreeLabPresenter]):
     def trace(self) -> Trace:
         """The search of `tree`, with the options on show."""
         return self._presenter.editor.trace
+
+    def link(self, site: str) -> str:
+        """A link to what is on screen, on the site that `ttt-teach site` built at that address."""
+        if not isinstance(site, str) or not re.fullmatch(r"https?://[^\s#?]+", site):
+            raise InputError(
+                f"site must be an address that starts with https://, not {brief(site)}."
+            )
+        root = re.sub(r"(/solve)?(/index\.html|/)?$", "", site)
+        return f"{root}/solve/#{to_fragment(self._presenter.address())}"
 
     def save(self, path: FileName, *, overwrite: bool = False) -> None:
         """Save the tree and its conventions as .json, or export its search to another kind.
