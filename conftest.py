@@ -1,3 +1,8 @@
+import os
+from functools import partial
+from tempfile import TemporaryDirectory
+
+import nbval.kernel
 import pytest
 
 # The tests whose names start so take minutes together, and are left to .ci/run.
@@ -16,6 +21,16 @@ SLOW = (
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the slow tests")
+
+
+def pytest_configure(config):
+    # Jupyter picks free ports before a kernel binds them, and another worker may take one between.
+    config.kernel_sockets = {}
+    if os.name == "posix":
+        folder = TemporaryDirectory()
+        config.add_cleanup(folder.cleanup)
+        config.kernel_sockets = {"transport": "ipc", "ip": f"{folder.name}/kernel"}
+    nbval.kernel.KernelManager = partial(nbval.kernel.KernelManager, **config.kernel_sockets)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
+from traitlets.config import Config
 
 RELEASED = json.loads(Path(__file__).with_name("released.json").read_text("utf-8"))
 
@@ -24,11 +25,15 @@ def as_recorded(cell):
 
 
 @pytest.mark.parametrize("lesson", RELEASED)
-def test_a_released_lesson_runs_and_shows_what_it_did(lesson, tmp_path):
+def test_a_released_lesson_runs_and_shows_what_it_did(lesson, tmp_path, pytestconfig):
     notebook = new_notebook(cells=[new_code_cell(cell["code"]) for cell in RELEASED[lesson]])
     place = {"metadata": {"path": tmp_path}}
     NotebookClient(
-        notebook, resources=place, coalesce_streams=True, store_widget_state=False
+        notebook,
+        config=Config(KernelManager=Config(pytestconfig.kernel_sockets)),
+        resources=place,
+        coalesce_streams=True,
+        store_widget_state=False,
     ).execute()
     for cell, released in zip(notebook.cells, RELEASED[lesson], strict=True):
         assert as_recorded(cell) == released
