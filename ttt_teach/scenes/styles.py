@@ -92,7 +92,6 @@ STYLES = {
     "so-far-start": Style("ink", italic=True, align="start"),
     "note": Style("muted"),
     "note-start": Style("muted", align="start"),
-    "note-end": Style("muted", align="end"),
     # α and β of a node that has finished. The stepper can hide them.
     "past-start": Style("muted", align="start"),
     "past-end": Style("muted", align="end"),
