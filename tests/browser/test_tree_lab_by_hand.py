@@ -5,6 +5,7 @@ from contextlib import contextmanager, nullcontext
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.lab import double_click
 from ttt_teach import load_tree
 
 LAB = "from ttt_teach import TreeLab\nlab = TreeLab({})\nlab"
@@ -54,13 +55,8 @@ class Student:
     def press(self, what, held=100):
         self.page.mouse.click(*self.place_of(what), delay=held)
 
-    def double_click(self, what):
-        self.page.mouse.move(*self.place_of(what))
-        for count in 1, 2:
-            self.page.mouse.down(click_count=count)
-            self.page.wait_for_timeout(100)
-            self.page.mouse.up(click_count=count)
-            self.page.wait_for_timeout(150)
+    def double_click(self, name):
+        double_click(self.lab.get_by_role("button", name=name, exact=True))
 
     def type(self, keys):
         self.page.keyboard.type(keys, delay=60)

@@ -11,9 +11,8 @@ from ttt_teach.exports.progress import progress_bar
 from ttt_teach.scenes.frames import Frames, frames_of
 from ttt_teach.trace.monte_carlo import MonteCarlo
 from ttt_teach.trace.trace import Trace, step_index
-from ttt_teach.web.assets import policy_for, script, stylesheet, whole_page
+from ttt_teach.web.assets import policy_for, script, stylesheet_for, whole_page
 
-PAGE_STYLES = "picture.css", "stepper.css", "page.css"
 MAX_PAGE_NODES = 25_000
 MAX_PAGE_SIMULATIONS = 2000
 # Longer pages compress better; shorter ones are unpacked sooner.
@@ -35,7 +34,7 @@ def stepper_page(trace: Trace | MonteCarlo, *, step: int = 0) -> str:
             f"An HTML page holds a search of up to {MAX_PAGE_NODES:,} nodes, and this one has "
             f"{trace.nodes:,}. Start from a later position, prune, or limit the depth."
         )
-    code, style = script("page.js"), stylesheet(*PAGE_STYLES, follow_system_theme=True)
+    code, style = script("page.js"), stylesheet_for("page.js", follow_system_theme=True)
     parts = frames.heading, "ttt-page", code, style, f"{policy_for(code)}; img-src data:"
     header = json.dumps(frames.header(_PAGE_SIZE))
     page = whole_page(*parts, *_pages(frames), header=header, step=start)

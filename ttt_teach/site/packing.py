@@ -17,16 +17,8 @@ _NOT_IN_A_WORKER = ("checker", "classroom", "cli", "jupyter", "notebooks", "widg
 # Large parts of the standard library that no page can reach. The rest stays, for lazy imports.
 _NEVER_USED = (
     *("_pydatetime", "_pydecimal", "_pyio", "_pyrepl", "argparse", "configparser", "dbm"),
-    *(
-        "doctest",
-        "email",
-        "encodings",
-        "ftplib",
-        "html/parser",
-        "http",
-        "imaplib",
-        "importlib/metadata",
-    ),
+    *("doctest", "email", "encodings", "ftplib", "html/parser", "http", "imaplib"),
+    "importlib/metadata",
     *("mailbox", "multiprocessing", "optparse", "pdb", "pickletools", "pydoc", "smtplib"),
     *("sqlite3", "tarfile", "turtle", "unittest", "urllib/request", "wsgiref", "xml", "zoneinfo"),
 )
@@ -71,7 +63,5 @@ def _write(path: Path, files: Mapping[str, bytes]) -> None:
     """A zip that is gzipped whole, which is smaller. A host may tamper with a name ending .gz."""
     with ZipFile(zipped := BytesIO(), "w") as archive:
         for name, data in files.items():
-            archive.writestr(
-                ZipInfo(name), data
-            )  # With no date, the same code gives the same site.
+            archive.writestr(ZipInfo(name), data)  # Undated, so that builds are repeatable.
     path.write_bytes(gzip.compress(zipped.getvalue(), mtime=0))
